@@ -1,0 +1,54 @@
+// Aligned, uninitialised storage for the vector loops.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "base/types.hpp"
+
+namespace pysvm {
+
+/// The widest vector of any instruction set. Buffers are aligned and padded to it.
+inline constexpr Index vector_bytes = 64;
+
+template <class T>
+constexpr Index padded(Index count) {
+  return round_up(count, vector_bytes / size_of<T>);
+}
+
+/// Untyped storage. Large blocks ask for huge pages, which are far cheaper to touch.
+class Storage {
+ public:
+  Storage() = default;
+  explicit Storage(Index bytes);
+
+  void* data() const { return aligned_; }
+  Index bytes() const { return block_ ? bytes_ : 0; }
+
+ private:
+  std::unique_ptr<std::byte[]> block_;
+  void* aligned_ = nullptr;
+  Index bytes_ = 0;
+};
+
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(Index count) : storage_(count * size_of<T>) {}
+  Buffer(Index count, T value) : Buffer(count) { std::fill_n(data(), count, value); }
+
+  /// Makes room for `count` values. The contents are lost if it has to grow.
+  T* reserve(Index count) {
+    if (count * size_of<T> > storage_.bytes()) *this = Buffer(count);
+    return data();
+  }
+
+  T* data() const { return static_cast<T*>(storage_.data()); }
+  T& operator[](Index i) const { return data()[i]; }
+
+ private:
+  Storage storage_;
+};
+
+}  // namespace pysvm

@@ -1,0 +1,136 @@
+// The vector loops, as tables of functions: one table for each instruction set.
+//
+// Each call covers a tile or a whole pass, so the indirection costs nothing that shows. Unless a
+// comment says otherwise, arrays are aligned and lengths are padded as in base/buffer.hpp.
+#pragma once
+
+#include <string>
+#include <type_traits>
+
+#include "base/buffer.hpp"
+#include "base/matrix.hpp"
+
+namespace pysvm::simd {
+
+/// Points that act as columns are stored in panels: feature by feature, this many points side by
+/// side. The last panel is only as wide as it needs to be.
+template <class T>
+inline constexpr Index panel_width = 4 * vector_bytes / size_of<T>;
+
+template <class T>
+struct Panels {
+  const T* values;
+  Index features;
+  Index columns;
+};
+
+/// A row-major block.
+template <class T>
+struct Tile {
+  T* values;
+  Index rows;
+  Index columns;
+  Index stride;
+};
+
+template <class T>
+struct SparseTile {
+  const Index* offsets;
+  const Feature* features;
+  const T* values;
+};
+
+/// What the SMO passes read. Variable v's scores are residual[v] plus up[v] or down[v].
+template <class T>
+struct Scores {
+  T* residual;
+  const T* up;
+  const T* down;
+  Index size;
+};
+
+/// The best up score, the first variable that has it, and the lowest down score.
+template <class T>
+struct Violation {
+  T up;
+  Index variable;
+  T down;
+};
+
+template <class T>
+struct Ops {
+  /// out row k = dense matrix row rows[k] - centre, padded with zeros.
+  void (*load_rows)(const Matrix& matrix, const Index* rows, const double* centre, Tile<T> out);
+  /// Lays up to one padded vector's worth of rows side by side, with zeros for the rest:
+  /// out[f * stride + k] = feature f of row k.
+  void (*transpose)(Tile<T> rows, T* out, Index stride);
+  /// out[i][j] = row i . column j, summed in the order of the features. With `resume`,
+  /// the sums go on from the values in `out`. The rows need no alignment.
+  void (*dense_dots)(Tile<T> rows, Panels<T> columns, Tile<T> out, bool resume);
+  void (*sparse_dots)(SparseTile<T> rows, Panels<T> columns, Tile<T> out);
+
+  /// x -> 2^min(0, scale * x - row_terms[i] - column_terms[j])
+  void (*gaussian)(Tile<T> tile, T scale, const T* row_terms, const T* column_terms);
+  /// x -> (gamma * x + coef0)^degree
+  void (*polynomial)(Tile<T> tile, T gamma, T coef0, Index degree);
+  /// x -> tanh(gamma * x + coef0)
+  void (*sigmoid)(Tile<T> tile, T gamma, T coef0);
+
+  /// Adds tile row i, times the weights, into vector i of `partial` (vector_bytes apart).
+  void (*accumulate)(Tile<T> tile, const T* weights, T* partial);
+  /// sums[i] += the lanes of vector i of `partial`, which is then cleared.
+  void (*collect)(T* partial, Index rows, double* sums);
+  /// sums[i] = tile row i . weights, or its squared norm if `weights` is null.
+  void (*row_dots)(Tile<T> tile, const T* weights, double* sums);
+  /// target -= weights[k] * rows[k][first + ...], for each k in turn. Needs no padding.
+  void (*subtract_rows)(const T* const* rows, const double* weights, Index count, Index first,
+                        Index length, double* target);
+
+  /// residual -= step * (row_i - row_j), unless row_i is null; then finds the worst violation.
+  Violation<T> (*update_and_scan)(Scores<T> scores, const T* row_i, const T* row_j, T step);
+  /// The first j that maximises (up - down score of j)^2 / max(floor, K_ii + K_jj - 2 K_ij).
+  Index (*best_partner)(Scores<T> scores, T up, const T* row_i, const T* diagonal, T diagonal_i,
+                        T floor);
+};
+
+/// Running sums over matrix entries. Column f adds to lane f % 8, so that dense and CSR storage
+/// of the same values give the same bits.
+struct Moments {
+  static constexpr Index lanes = 8;
+  double sum[lanes];
+  double nonzeros[lanes];
+};
+
+struct Target {
+  const char* name;
+  Ops<float> float32;
+  Ops<double> float64;
+
+  /// Adds up the nonzero entries x of some rows: x itself, or (x - *mean)^2 if a mean is given.
+  void (*add_moments)(const Matrix& matrix, Index first, Index last, const double* mean,
+                      Moments& moments);
+
+  // For the Cholesky factor. These need no alignment or padding.
+  double (*dot)(const double* a, const double* b, Index length);
+  /// y += factor * x
+  void (*add_multiple)(double factor, const double* x, double* y, Index length);
+  /// (x, y) <- (cos * x + sin * y, cos * y - sin * x)
+  void (*rotate)(double cos, double sin, double* x, double* y, Index length);
+};
+
+/// The instruction sets that this processor can run, from the narrowest.
+std::vector<std::string> available_targets();
+
+/// The widest of them, unless the environment variable PYSVM_SIMD names another.
+const Target& target();
+
+template <class T>
+const Ops<T>& ops() {
+  if constexpr (std::is_same_v<T, float>) {
+    return target().float32;
+  } else {
+    return target().float64;
+  }
+}
+
+}  // namespace pysvm::simd

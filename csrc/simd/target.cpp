@@ -1,0 +1,41 @@
+// Gathers the loops into a table. Compiled once for each instruction set.
+#include "simd/dots.hpp"
+#include "simd/kernel_functions.hpp"
+#include "simd/rows.hpp"
+#include "simd/smo_passes.hpp"
+#include "simd/sums.hpp"
+
+namespace pysvm::simd::PYSVM_TARGET {
+namespace {
+
+template <class T>
+constexpr Ops<T> loops{
+    .load_rows = load_rows<T>,
+    .transpose = transpose<T>,
+    .dense_dots = dense_dots<T>,
+    .sparse_dots = sparse_dots<T>,
+    .gaussian = gaussian<T>,
+    .polynomial = polynomial<T>,
+    .sigmoid = sigmoid<T>,
+    .accumulate = accumulate<T>,
+    .collect = collect<T>,
+    .row_dots = row_dots<T>,
+    .subtract_rows = subtract_rows<T>,
+    .update_and_scan = update_and_scan<T>,
+    .best_partner = best_partner<T>,
+};
+
+}  // namespace
+
+// A constant, so that no code of this instruction set runs before it has been chosen.
+extern constexpr Target table{
+    .name = PYSVM_TARGET_NAME,
+    .float32 = loops<float>,
+    .float64 = loops<double>,
+    .add_moments = add_moments,
+    .dot = dot,
+    .add_multiple = add_multiple,
+    .rotate = rotate,
+};
+
+}  // namespace pysvm::simd::PYSVM_TARGET

@@ -1,0 +1,60 @@
+// The vector type of the instruction set that this unit is compiled for.
+//
+// The loops in this folder are compiled once for each set, in a namespace named by PYSVM_TARGET.
+// They call no inline function from outside it other than xsimd's, which carry the set in their
+// type: the linker keeps one copy of a shared inline function, and it could be the AVX one.
+#pragma once
+
+#include <xsimd/xsimd.hpp>
+
+#include "simd/ops.hpp"
+
+/// Inlines all that a function calls. Left alone, compilers keep some of the unrolled lambdas as
+/// calls, which puts their vectors in memory and makes the loop several times slower.
+#ifdef __GNUC__
+#define PYSVM_FLATTEN [[gnu::flatten]]
+#else
+#define PYSVM_FLATTEN
+#endif
+
+namespace pysvm::simd::PYSVM_TARGET {
+
+template <class T>
+using Vector = xsimd::batch<T>;
+
+template <class T>
+inline constexpr Index lanes = Vector<T>::size;
+
+template <class T>
+inline constexpr T infinite = std::numeric_limits<T>::infinity();
+
+#if XSIMD_WITH_AVX512F || XSIMD_WITH_NEON64
+inline constexpr int registers = 32;
+#else
+inline constexpr int registers = 16;
+#endif
+
+template <class T>
+Vector<T> load(const T* source) {
+  return Vector<T>::load_aligned(source);
+}
+
+inline Index smaller(Index a, Index b) { return a < b ? a : b; }
+
+/// Calls body(size) with `count` as a compile-time constant, for 1 <= count <= Most.
+template <int Most, class Body>
+XSIMD_INLINE void with_constant(Index count, Body body) {
+  if constexpr (Most > 1) {
+    if (count < Most) return with_constant<Most - 1>(count, body);
+  }
+  body(std::integral_constant<int, Most>{});
+}
+
+/// Calls body(0) ... body(Count - 1) with no loop, so that small arrays stay in registers.
+template <int Count, class Body>
+XSIMD_INLINE void unrolled(Body body) {
+  if constexpr (Count > 1) unrolled<Count - 1>(body);
+  body(Count - 1);
+}
+
+}  // namespace pysvm::simd::PYSVM_TARGET
