@@ -1,0 +1,68 @@
+// A square block of the kernel matrix, whose rows are computed on first use and cached.
+//
+// A row has the same bits whether it is computed, cached or copied from the enclosing block, so
+// the size of the cache can change the time that a fit takes, but never its result.
+#pragma once
+
+#include <optional>
+
+#include "kernel/kernel_matrix.hpp"
+#include "kernel/row_cache.hpp"
+
+namespace pysvm {
+
+template <class T>
+class Gram {
+ public:
+  /// Row and column v belong to points[v]. Neighbours may be the same point, and then share a row.
+  Gram(const KernelMatrix& matrix, Indices points, Index cache_bytes);
+  /// The block at some positions of `parent`, whose cache budget it shares.
+  Gram(Gram& parent, IndexSpan positions);
+  Gram(const Gram&) = delete;
+  Gram& operator=(const Gram&) = delete;
+  ~Gram() = default;
+
+  const KernelMatrix& matrix() const { return *matrix_; }
+  const Indices& points() const { return points_; }
+  Index size() const { return std::ssize(points_); }
+
+  /// Padded. It stays valid until two other rows have been asked for.
+  const T* row(Index v) {
+    const T* cached = cache_.find(key(v));
+    return cached != nullptr ? cached : fetch_one(key(v));
+  }
+  const T* diagonal();
+
+  /// Gets all the rows that the cache can hold, together and on all threads, unless they
+  /// are just as cheap one by one.
+  void prefetch();
+
+  /// Whether the whole block is small and cheap enough to be computed a row at a time.
+  bool suits_single_rows() const;
+  /// Whether reading a cached row is quicker than computing it again.
+  bool suits_caching() const;
+
+  /// target -= K[:, columns] * weights, through the cache.
+  void subtract_cached(IndexSpan columns, std::span<const double> weights, double* target);
+
+ private:
+  Index key(Index v) const { return v > 0 && points_[v] == points_[v - 1] ? v - 1 : v; }
+  const T* fetch_one(Index v);
+  std::vector<const T*> fetch(IndexSpan variables);
+  const T* parent_row(Index v) const;
+  void copy_from(const T* parent_row, T* row) const;
+  const Columns<T>& columns();
+  Index lend_budget(Index rows);
+
+  const KernelMatrix* matrix_;
+  Indices points_;
+  Gram* parent_ = nullptr;
+  IndexSpan positions_;
+  Index cache_bytes_;
+  RowCache<T> cache_;
+  Buffer<T> diagonal_;
+  std::optional<Columns<T>> columns_;
+  std::optional<Evaluator<T>> evaluator_;
+};
+
+}  // namespace pysvm

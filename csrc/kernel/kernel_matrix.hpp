@@ -1,0 +1,55 @@
+// The kernel matrix of a training set. It is never formed, only multiplied or read in blocks.
+#pragma once
+
+#include <atomic>
+
+#include "kernel/evaluator.hpp"
+
+namespace pysvm {
+
+class KernelMatrix {
+ public:
+  KernelMatrix(const Kernel& kernel, const Points& points, Team& team)
+      : kernel_(kernel), points_(&points), team_(&team) {}
+
+  const Kernel& kernel() const { return kernel_; }
+  const Points& points() const { return *points_; }
+  Team& team() const { return *team_; }
+  double diagonal(Index point) const { return kernel_.diagonal(points_->squared_norm(point)); }
+
+  /// Whether a product can go through w = sum of weight * point, with no kernel values at all.
+  bool has_explicit_weights() const {
+    return kernel_.kind == KernelKind::linear && !points_->is_tabulated();
+  }
+
+  /// K[rows, columns] * weights, with kernel values of type T. A point that repeats its
+  /// neighbour in either list costs nothing more.
+  template <class T>
+  std::vector<double> product(IndexSpan rows, IndexSpan columns,
+                              std::span<const double> weights) const;
+
+  /// Writes K[rows[k], columns], padded, to out[k].
+  template <class T>
+  void write_rows(IndexSpan rows, const Columns<T>& columns, T* const* out) const;
+
+  /// The same for one row, on this thread, with the caller's scratch memory.
+  template <class T>
+  void write_row(Index row, Evaluator<T>& evaluator, Index columns, T* out) const;
+
+  /// How many kernel values have been computed so far.
+  Index values_computed() const { return values_computed_; }
+
+ private:
+  std::vector<double> product_through_weights(IndexSpan rows, IndexSpan columns,
+                                              std::span<const double> weights) const;
+  template <class T>
+  std::vector<double> product_through_tiles(IndexSpan rows, IndexSpan columns,
+                                            std::span<const double> weights) const;
+
+  Kernel kernel_;
+  const Points* points_;
+  Team* team_;
+  mutable std::atomic<Index> values_computed_{0};
+};
+
+}  // namespace pysvm

@@ -1,0 +1,184 @@
+#include "kernel/points.hpp"
+
+#include <cmath>
+
+namespace pysvm {
+namespace {
+
+/// Calls visit(feature, a - b) for each feature of either of two sorted sparse rows.
+template <class EntryA, class EntryB, class Visitor>
+void for_each_difference(Index size_a, EntryA a, Index size_b, EntryB b, Visitor visit) {
+  Index j = 0;
+  for (Index i = 0; i < size_a; ++i) {
+    const Entry entry = a(i);
+    for (; j < size_b && b(j).feature < entry.feature; ++j) visit(b(j).feature, -b(j).value);
+    const bool both = j < size_b && b(j).feature == entry.feature;
+    visit(entry.feature, both ? entry.value - b(j++).value : entry.value);
+  }
+  for (; j < size_b; ++j) visit(b(j).feature, -b(j).value);
+}
+
+/// Calls body(part, offset of the part) on consecutive tiles of `points`.
+template <class Body>
+void for_each_tile(IndexSpan points, Index tile_size, Body body) {
+  for (Index first = 0; first < std::ssize(points); first += tile_size) {
+    body(points.subspan(first, std::min(tile_size, std::ssize(points) - first)), first);
+  }
+}
+
+}  // namespace
+
+Points::Points(const Matrix& matrix, const FeatureSpace& space, Team& team)
+    : matrix_(matrix), space_(&space), squared_norms_(matrix.rows) {
+  if (space.layout == Layout::table) {
+    table_ = matrix;
+    for (Index i = 0; i < std::min(matrix.rows, matrix.columns); ++i) {
+      matrix.visit_row(i,
+                       [&](const auto* row, const Feature*, Index) { squared_norms_[i] = row[i]; });
+    }
+  } else if (space.layout == Layout::dense) {
+    team.for_ranges(size(), 1, static_cast<double>(space.width), [&](Index first, Index last) {
+      PointTile<double> tile;
+      for_each_tile(index_range(first, last), tile_size(), [&](IndexSpan part, Index offset) {
+        load(part, tile);
+        simd::ops<double>().row_dots(tile.dense, nullptr, &squared_norms_[first + offset]);
+      });
+    });
+  } else {
+    copy_sparse_rows(team);
+  }
+}
+
+void Points::copy_sparse_rows(Team& team) {
+  const SparseVector& centre = space_->centre;
+  const auto unknown = static_cast<Feature>(space_->width - 1);
+  SparseVector row;
+  sparse_.offsets.reserve(size() + 1);
+  for (Index i = 0; i < size(); ++i) {
+    if (i % 256 == 255) team.check_in();
+    read_nonzeros(matrix_, i, row);
+    double known_norm = 0;
+    double unknown_norm = 0;
+    for_each_difference(
+        std::ssize(row), [&](Index k) { return row[k]; }, std::ssize(centre),
+        [&](Index k) { return centre[k]; },
+        [&](Feature column, double value) {
+          const Feature place = space_->place_of(column);
+          if (place == unknown) {
+            unknown_norm += value * value;
+          } else if (value != 0) {
+            known_norm += value * value;
+            sparse_.append(place, value);
+          }
+        });
+    // Columns that the space lacks meet only zeros, so just their length matters.
+    if (unknown_norm != 0) sparse_.append(unknown, std::sqrt(unknown_norm));
+    sparse_.end_row();
+    squared_norms_[i] = known_norm + unknown_norm;
+  }
+}
+
+Index Points::tile_size() const {
+  // Each panel is fetched once for a whole tile, so more rows are better until they crowd the
+  // cache.
+  constexpr Index block = 6;
+  if (space_->layout != Layout::dense) return 16 * block;
+  return block * std::clamp<Index>(megabyte / (block * size_of<double> * space_->width), 1, 8);
+}
+
+template <class T>
+void Points::load(IndexSpan points, PointTile<T>& tile) const {
+  const Index count = std::ssize(points);
+  if (space_->layout == Layout::dense) {
+    const Index length = padded<T>(space_->width);
+    const double* centre = space_->dense_centre.data();
+    tile.dense = {tile.values.reserve(count * length), count, length, length};
+    if (!matrix_.is_csr()) {
+      simd::ops<T>().load_rows(matrix_, points.data(), centre, tile.dense);
+      return;
+    }
+    for (Index k = 0; k < count; ++k) {
+      T* row = tile.dense.values + k * length;
+      for (Index f = 0; f < space_->width; ++f) row[f] = static_cast<T>(0 - centre[f]);
+      std::fill(row + space_->width, row + length, T{0});
+      matrix_.for_each_entry(points[k],
+                             [&](Feature f, double x) { row[f] = static_cast<T>(x - centre[f]); });
+    }
+    return;
+  }
+
+  Index* offsets = tile.offsets.reserve(count + 1);
+  offsets[0] = 0;
+  for (Index k = 0; k < count; ++k) {
+    offsets[k + 1] = offsets[k] + sparse_.offsets[points[k] + 1] - sparse_.offsets[points[k]];
+  }
+  const Index room = round_up(offsets[count] + 1, 1024);  // so that it seldom has to grow
+  Feature* features = tile.features.reserve(room);
+  T* values = tile.values.reserve(room);
+  for (Index k = 0; k < count; ++k) {
+    const Index shift = sparse_.offsets[points[k]] - offsets[k];
+    for (Index at = offsets[k]; at < offsets[k + 1]; ++at) {
+      features[at] = sparse_.features[at + shift];
+      values[at] = static_cast<T>(sparse_.values[at + shift]);
+    }
+  }
+  tile.sparse = {offsets, features, values};
+}
+
+template void Points::load(IndexSpan, PointTile<float>&) const;
+template void Points::load(IndexSpan, PointTile<double>&) const;
+
+double Points::squared_distance(Index i, const Points& others, Index j) const {
+  SparseVector x;
+  SparseVector y;
+  read_nonzeros(matrix_, i, x);
+  read_nonzeros(others.matrix_, j, y);
+  double sum = 0;
+  for_each_difference(
+      std::ssize(x), [&](Index k) { return x[k]; }, std::ssize(y), [&](Index k) { return y[k]; },
+      [&](Feature, double difference) { sum += difference * difference; });
+  return sum;
+}
+
+void Points::add_to(double* w, IndexSpan points, std::span<const double> weights) const {
+  if (space_->layout != Layout::dense) {
+    for (Index k = 0; k < std::ssize(points); ++k) {
+      for (Index at = sparse_.offsets[points[k]]; at < sparse_.offsets[points[k] + 1]; ++at) {
+        w[sparse_.features[at]] += weights[k] * sparse_.values[at];
+      }
+    }
+    return;
+  }
+  PointTile<double> tile;
+  for_each_tile(points, tile_size(), [&](IndexSpan part, Index offset) {
+    load(part, tile);
+    for (Index k = 0; k < std::ssize(part); ++k) {
+      const double* row = tile.dense.values + k * tile.dense.stride;
+      simd::target().add_multiple(weights[offset + k], row, w, vector_length());
+    }
+  });
+}
+
+void Points::project(IndexSpan points, const double* vectors, Index count, double* out) const {
+  PointTile<double> tile;
+  for_each_tile(points, tile_size(), [&](IndexSpan part, Index offset) {
+    if (space_->layout == Layout::dense) load(part, tile);
+    for (Index v = 0; v < count; ++v) {
+      const double* w = vectors + v * vector_length();
+      double* sums = out + v * std::ssize(points) + offset;
+      if (space_->layout == Layout::dense) {
+        simd::ops<double>().row_dots(tile.dense, w, sums);
+        continue;
+      }
+      for (const Index i : part) {
+        double sum = 0;
+        for (Index at = sparse_.offsets[i]; at < sparse_.offsets[i + 1]; ++at) {
+          sum += sparse_.values[at] * w[sparse_.features[at]];
+        }
+        *sums++ = sum;
+      }
+    }
+  });
+}
+
+}  // namespace pysvm

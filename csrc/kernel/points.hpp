@@ -1,0 +1,68 @@
+// The rows of a matrix as points of a feature space.
+//
+// Dense rows are not copied. They are centred and converted a tile at a time, which costs little
+// beside the products that a tile takes part in, and lets one object serve both precisions.
+#pragma once
+
+#include "base/team.hpp"
+#include "kernel/feature_space.hpp"
+#include "simd/ops.hpp"
+
+namespace pysvm {
+
+/// A few points in the form that the vector loops read. It reuses its memory.
+template <class T>
+struct PointTile {
+  simd::Tile<T> dense{};
+  simd::SparseTile<T> sparse{};
+
+  Buffer<T> values;
+  Buffer<Feature> features;
+  Buffer<Index> offsets;
+};
+
+class Points {
+ public:
+  /// Borrows the matrix's data and the space.
+  Points(const Matrix& matrix, const FeatureSpace& space, Team& team);
+
+  Index size() const { return matrix_.rows; }
+  const FeatureSpace& space() const { return *space_; }
+  const SparseRows& sparse() const { return sparse_; }
+
+  /// x.x. For a precomputed kernel, its diagonal.
+  double squared_norm(Index i) const { return squared_norms_[i]; }
+
+  /// Whether the dot products are looked up in `table` rather than computed.
+  bool is_tabulated() const { return space_->layout == Layout::table || table_.rows > 0; }
+  const Matrix& table() const { return table_; }
+  void use_table(const Matrix& table) { table_ = table; }
+
+  /// How many points make a tile that stays in cache.
+  Index tile_size() const;
+
+  template <class T>
+  void load(IndexSpan points, PointTile<T>& tile) const;
+
+  /// |x_i - y_j|^2 from the differences, free of cancellation. `others` shares this space.
+  double squared_distance(Index i, const Points& others, Index j) const;
+
+  /// w += sum of weights[k] * x[points[k]], for a vector from `zero_vector`.
+  void add_to(double* w, IndexSpan points, std::span<const double> weights) const;
+  /// out[v * points.size() + k] = x[points[k]] . (vector v), for `count` adjacent vectors.
+  void project(IndexSpan points, const double* vectors, Index count, double* out) const;
+  /// `count` adjacent vectors of this space, `vector_length` apart.
+  Buffer<double> zero_vectors(Index count) const { return {count * vector_length(), 0.0}; }
+  Index vector_length() const { return padded<double>(space_->width); }
+
+ private:
+  void copy_sparse_rows(Team& team);
+
+  Matrix matrix_;
+  const FeatureSpace* space_;
+  SparseRows sparse_;
+  std::vector<double> squared_norms_;
+  Matrix table_;
+};
+
+}  // namespace pysvm

@@ -1,0 +1,88 @@
+// A least-recently-used cache of equally long rows. Memory is claimed only as rows arrive.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include "base/buffer.hpp"
+
+namespace pysvm {
+
+template <class T>
+class RowCache {
+ public:
+  /// Holds two rows however small the budget, because an SMO step needs two.
+  RowCache(Index keys, Index row_length, Index budget_bytes)
+      : row_length_(row_length),
+        capacity_(std::min(keys, std::max<Index>(2, budget_bytes / (row_length * size_of<T>)))),
+        slot_of_(keys, absent) {}
+
+  Index capacity() const { return capacity_; }
+  Index bytes_used() const { return allocated_ * row_length_ * size_of<T>; }
+
+  /// The row, or null. Finding a row counts as using it.
+  T* find(Index key) {
+    if (slot_of_[key] == absent) return nullptr;
+    Slot& slot = slots_[slot_of_[key]];
+    slot.last_use = ++clock_;
+    return slot.row;
+  }
+
+  /// Room for a row that is not there yet, at the cost of the least recently used one if need be.
+  T* insert(Index key) {
+    Index chosen = std::ssize(slots_);
+    if (chosen < capacity_) {
+      slots_.push_back({.row = fresh_row(), .key = key, .last_use = 0});
+    } else {
+      // A scan is cheap beside computing the row, and keeps a hit down to one store.
+      const auto older = [](const Slot& a, const Slot& b) { return a.last_use < b.last_use; };
+      chosen = std::min_element(slots_.begin(), slots_.end(), older) - slots_.begin();
+      slot_of_[std::exchange(slots_[chosen].key, key)] = absent;
+    }
+    slot_of_[key] = chosen;
+    return find(key);
+  }
+
+  void clear() {
+    for (const Slot& slot : slots_) slot_of_[slot.key] = absent;
+    slots_.clear();
+    slabs_.clear();
+    allocated_ = 0;
+  }
+
+  /// Announces that `rows` more are coming, so that they can share one allocation.
+  void expect(Index rows) { expected_ = rows; }
+
+ private:
+  struct Slot {
+    T* row;
+    Index key;
+    Index last_use;
+  };
+  static constexpr Index absent = -1;
+
+  T* fresh_row() {
+    if (std::ssize(slots_) == allocated_) {
+      // Slabs double, so a small fit stays in the allocator's warm memory and a large one gets
+      // huge pages.
+      const Index first_slab = 1 + 96 * kilobyte / (row_length_ * size_of<T>);
+      const Index rows =
+          std::min(capacity_ - allocated_, std::max({first_slab, allocated_, expected_}));
+      next_ = slabs_.emplace_back(rows * row_length_).data();
+      allocated_ += rows;
+    }
+    return std::exchange(next_, next_ + row_length_);
+  }
+
+  Index row_length_;
+  Index capacity_;
+  Indices slot_of_;
+  std::vector<Slot> slots_;
+  std::vector<Buffer<T>> slabs_;
+  Index allocated_ = 0;
+  Index expected_ = 0;
+  T* next_ = nullptr;
+  Index clock_ = 0;
+};
+
+}  // namespace pysvm

@@ -1,0 +1,24 @@
+// Summaries of all the entries of a matrix, zeros included.
+//
+// They depend on the values alone: not on dense or CSR storage, nor on the number of threads.
+#pragma once
+
+#include "base/matrix.hpp"
+#include "base/team.hpp"
+
+namespace pysvm {
+
+struct Statistics {
+  double nonzeros = 0;
+  double mean = 0;
+};
+
+Statistics measure(const Matrix& matrix, Team& team);
+
+/// The population variance, from a second pass, so that a common offset costs no accuracy.
+double variance(const Matrix& matrix, const Statistics& statistics, Team& team);
+
+/// Whether the matrix is free of NaN and infinity.
+bool all_finite(const Matrix& matrix, const Statistics& statistics);
+
+}  // namespace pysvm
