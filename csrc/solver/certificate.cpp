@@ -1,0 +1,105 @@
+#include "solver/certificate.hpp"
+
+#include <stdexcept>
+
+#include "kernel/precision.hpp"
+
+namespace pysvm {
+
+ErrorModel::ErrorModel(const KernelMatrix& matrix, IndexSpan points)
+    : weights_(points.size()), terms_(matrix.points().space().terms) {
+  const Index n = std::ssize(points);
+  // A given kernel can be large off a small diagonal, so one of its rows sets a floor.
+  double floor = 0;
+  if (matrix.kernel().kind == KernelKind::precomputed) {
+    matrix.points().table().visit_row(points[0], [&](const auto* row, const Feature*, Index) {
+      for (const Index point : points) floor += std::abs(row[point]) / static_cast<double>(n);
+    });
+  }
+  for (Index v = 0; v < n; ++v) {
+    const double squared_norm = matrix.points().squared_norm(points[v]);
+    weights_[v] = error_weight(matrix.kernel(), std::max(std::abs(squared_norm), floor));
+    if (!std::isfinite(4 * weights_[v] * weights_[v]) || !std::isfinite(4 * squared_norm)) {
+      throw std::overflow_error("kernel values overflow");
+    }
+  }
+  std::vector<double> sample;
+  for (Index v = 0; v < n; v += 1 + n / 16) {
+    if (weights_[v] > 0) sample.push_back(weights_[v]);
+  }
+  const auto middle = sample.begin() + std::ssize(sample) / 2;
+  std::nth_element(sample.begin(), middle, sample.end());
+  typical_weight_ = sample.empty() ? 1 : *middle;
+}
+
+bool ErrorModel::float32_suffices(const Problem& problem, double tolerance) const {
+  double heaviest = 0;
+  double squares = 0;
+  for (Index v = 0; v < problem.size(); ++v) {
+    const double term = std::max(problem.upper[v], -problem.lower[v]) * weights_[v];
+    heaviest = std::max(heaviest, weights_[v]);
+    squares += term * term;
+  }
+  // Heavy tails: the largest rows must keep some digits too. And all must stay well within range.
+  const bool in_range = heaviest < 60 * typical_weight_ && heaviest < 1e6 &&
+                        typical_weight_ > 1e-6 && squares > 1e-30;
+  // This supposes that every variable reaches its bound, so the real error is far smaller, and
+  // whatever remains of it is corrected afterwards.
+  const double noise = roundoff<float> * typical_weight_ * std::sqrt(squares);
+  return in_range && noise < std::min(30 * tolerance, 0.05 * problem.scale);
+}
+
+double ErrorModel::amplification(std::span<const double> peaks) const {
+  double sum = 0;
+  double squares = 0;
+  for (Index v = 0; v < std::ssize(peaks); ++v) {
+    const double term = peaks[v] * weights_[v];
+    sum += term;
+    squares += term * term;
+  }
+  // Independent errors add in squares. Those of repeated rows are equal, and add in full.
+  return sum / 8 + std::sqrt(squares) * (8 + std::sqrt(terms_));
+}
+
+double ErrorModel::largest_usable(Index v, double scale) const {
+  constexpr double usable_range = 1e-2 / roundoff<double>;
+  const double weight = std::max(weights_[v], typical_weight_);
+  return std::min(usable_range * scale / (weight * weight), 1e290);
+}
+
+void certify(const Problem& problem, const KernelMatrix& matrix, IndexSpan points,
+             const ErrorModel& errors, double error, Variables& variables) {
+  const Index n = variables.size();
+  const Indices support = indices_where(n, [&](Index v) { return variables.beta()[v] != 0; });
+  // Returns the largest correction, as a share of the error allowed for.
+  const auto recompute = [&](const Indices& chosen) {
+    const std::vector<double> sums = matrix.product<double>(
+        take(points, chosen), take(points, support), take(variables.beta(), support));
+    double worst = 0;
+    for (Index k = 0; k < std::ssize(chosen); ++k) {
+      const Index v = chosen[k];
+      const double exact = problem.target[v] - sums[k];
+      worst = std::max(worst, std::abs(exact - variables.residual[v]) / (error * errors.weight(v)));
+      variables.residual[v] = exact;
+    }
+    return worst;
+  };
+
+  Extremes at_least;
+  for (Index v = 0; v < n; ++v) {
+    const int g = variables.group(v);
+    at_least.up[g] = std::max(at_least.up[g], variables.up(v) - error * errors.weight(v));
+    at_least.down[g] = std::min(at_least.down[g], variables.down(v) + error * errors.weight(v));
+  }
+  const auto could_decide = [&](Index v) {
+    const int g = variables.group(v);
+    const double lead =
+        std::max(variables.up(v) - at_least.up[g], at_least.down[g] - variables.down(v));
+    return !(lead + error * errors.weight(v) < 0);
+  };
+  const Indices near = indices_where(n, could_decide);
+  const double worst = recompute(near);
+  if (worst > 0.5) recompute(index_range(0, n));
+}
+
+}  // namespace pysvm

@@ -1,0 +1,39 @@
+// Makes the KKT gap true in float64, whatever precision the residuals were updated in.
+//
+// Only the extreme scores make the gap. So it is enough to recompute the residuals that are within
+// their own rounding error of an extreme: the free variables and a few others.
+#pragma once
+
+#include "kernel/kernel_matrix.hpp"
+#include "solver/variables.hpp"
+
+namespace pysvm {
+
+/// Estimates rounding errors from the error weights of kernel/precision.hpp.
+class ErrorModel {
+ public:
+  /// Variable v belongs to points[v]. Throws std::overflow_error if kernel values cannot be finite.
+  ErrorModel(const KernelMatrix& matrix, IndexSpan points);
+
+  /// Whether float32 kernel values can bring a problem near enough to `tolerance` to be worth it.
+  bool float32_suffices(const Problem& problem, double tolerance) const;
+
+  /// Residual v is off by less than roundoff * weight(v) * this, if |beta| stayed below `peaks`.
+  double amplification(std::span<const double> peaks) const;
+  double weight(Index v) const { return weights_[v]; }
+
+  /// The size of variable v at which rounding error would swamp scores of size `scale`.
+  double largest_usable(Index v, double scale) const;
+
+ private:
+  std::vector<double> weights_;
+  double typical_weight_ = 0;
+  double terms_;
+};
+
+/// Recomputes in float64 the residuals that could decide the gap, if each is off by at most
+/// `error` * its weight. If the errors seen are not well inside that, it recomputes them all.
+void certify(const Problem& problem, const KernelMatrix& matrix, IndexSpan points,
+             const ErrorModel& errors, double error, Variables& variables);
+
+}  // namespace pysvm

@@ -1,0 +1,29 @@
+// The factor U of a positive definite matrix A = U'U, which can lose a row and column cheaply.
+#pragma once
+
+#include "base/buffer.hpp"
+
+namespace pysvm {
+
+class Cholesky {
+ public:
+  explicit Cholesky(Index size) : size_(size), values_(size * size) {}
+
+  /// Row i of A before `factor`, of U after it. Only the entries from column i on are used.
+  double* row(Index i) const { return values_.data() + i * size_; }
+
+  /// Returns false, and leaves nothing of use, if A is not positive definite.
+  bool factor();
+
+  /// Overwrites b with the solution of A x = b.
+  void solve(double* b) const;
+
+  /// Replaces row and column k of A by those of the identity.
+  void remove(Index k);
+
+ private:
+  Index size_;
+  Buffer<double> values_;
+};
+
+}  // namespace pysvm

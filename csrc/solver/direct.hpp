@@ -1,0 +1,31 @@
+// Solves a problem whose kernel rows are all at hand: by SMO, and by Newton steps where SMO crawls.
+//
+// The two share the time by their results. Each SMO round earns credit for Newton steps, at a rate
+// that doubles when they lower the objective faster than SMO did, and halves when they do not.
+// Time here is a count of operations, never a clock.
+#pragma once
+
+#include "kernel/gram.hpp"
+#include "solver/variables.hpp"
+
+namespace pysvm {
+
+template <class T>
+class DirectMethod {
+ public:
+  /// Works towards `tolerance` for a while, and returns the number of SMO steps taken.
+  Index round(Variables& variables, Gram<T>& gram, const Extremes& extremes, double tolerance,
+              Index steps_left);
+
+  /// Tries, briefly, to go from near the optimum to the optimum itself.
+  static void polish(Variables& variables, Gram<T>& gram, double tolerance);
+
+ private:
+  void try_newton(Variables& variables, Gram<T>& gram, double smo_gain_per_cycle);
+
+  double credit_cycles_ = 0;
+  double credit_rate_ = 0.25;
+  std::uint64_t turns_ = 0;
+};
+
+}  // namespace pysvm

@@ -1,0 +1,46 @@
+// What the solver is told, and what it reports.
+#pragma once
+
+#include <atomic>
+
+#include "base/team.hpp"
+
+namespace pysvm {
+
+/// Written by the solver as it goes, and read by whoever shows progress.
+struct Progress {
+  std::atomic<Index> problems{0};
+  std::atomic<Index> problems_done{0};
+  std::atomic<double> gap{infinity};
+};
+
+struct Options {
+  double tolerance = 1e-3;
+  bool shrinking = true;
+  Index most_steps = std::numeric_limits<Index>::max();
+  Team::Clock::time_point deadline = Team::Clock::time_point::max();
+  /// Whether to recompute the gap in float64. Calibration folds can do without.
+  bool certify = true;
+  Progress* progress = nullptr;
+};
+
+/// Why the solver stopped.
+enum class Status : std::uint8_t {
+  converged,
+  step_limit,
+  time_limit,
+  precision_limit,  ///< The rounding error of float64 is larger than the tolerance.
+  unbounded,        ///< Variables grew past what float64 can follow.
+  no_margin,        ///< nu-SVC found no direction that separates the classes.
+  crawling,         ///< Progress was too slow ever to end.
+};
+
+struct Summary {
+  Status status = Status::converged;
+  /// The KKT gap, divided by the problem's scale if that is below one.
+  double gap = 0;
+  double objective = 0;
+  Index steps = 0;
+};
+
+}  // namespace pysvm

@@ -1,0 +1,50 @@
+#include "solver/problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pysvm {
+
+void make_feasible(const Problem& problem, std::vector<double>& beta) {
+  const Index n = problem.size();
+  PerGroup missing = problem.sums;
+  double mass = 0;
+  for (Index v = 0; v < n; ++v) {
+    beta[v] = std::clamp(beta[v], problem.lower[v], problem.upper[v]);
+    missing[problem.group[v]] -= beta[v];
+    mass += std::abs(beta[v]);
+  }
+  // Chasing rounding error would lift a variable off its bound, and the intercept follows those.
+  const double negligible = 8 * roundoff<double> * (mass + std::abs(problem.sums[0]));
+  const auto settled = [&] {
+    return std::max(std::abs(missing[0]), std::abs(missing[1])) <= negligible;
+  };
+
+  // A stride that is prime to n visits all the variables, and spreads a start over sorted data.
+  // Each pair of variables that shares a point is visited together, so that their starts cancel.
+  const Index pairs = ceil_div(n, 2);
+  Index stride = pairs * 618 / 1000 + 1;
+  while (std::gcd(stride, pairs) != 1) ++stride;
+
+  // Free variables go first. Then support vectors shrink, which always suffices for a sum of zero.
+  enum class Pass : std::uint8_t { free, shrink, any };
+  for (const Pass pass : {Pass::free, Pass::shrink, Pass::any}) {
+    for (Index k = 0, pair = 0; k < pairs && !settled(); ++k, pair = (pair + stride) % pairs) {
+      for (Index v = 2 * pair; v < std::min(n, 2 * pair + 2); ++v) {
+        double& rest = missing[problem.group[v]];
+        const bool is_free =
+            beta[v] != 0 && problem.lower[v] < beta[v] && beta[v] < problem.upper[v];
+        if (std::abs(rest) <= negligible || (pass == Pass::free && !is_free)) continue;
+        const double lower = pass == Pass::shrink ? std::min(beta[v], 0.0) : problem.lower[v];
+        const double upper = pass == Pass::shrink ? std::max(beta[v], 0.0) : problem.upper[v];
+        double value = beta[v] + rest;
+        if (value <= lower + negligible && rest < 0) value = lower;
+        if (value >= upper - negligible && rest > 0) value = upper;
+        rest -= value - beta[v];
+        beta[v] = value;
+      }
+    }
+  }
+}
+
+}  // namespace pysvm

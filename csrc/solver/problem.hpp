@@ -1,0 +1,41 @@
+// The one quadratic programme behind all five estimators. Over signed variables beta:
+//
+//     minimise    1/2 beta' K beta - t' beta + epsilon |beta|_1
+//     subject to  lower <= beta <= upper,  and a fixed sum of beta within each group.
+//
+// With the residual r = t - K beta, raising a variable gains its "up score" for each unit, and
+// lowering it loses its "down score". Both are r, minus epsilon on the positive side of zero and
+// plus epsilon on the negative side. At a bound, the blocked direction scores -inf or +inf.
+// beta is optimal when, within each group, no up score exceeds a down score. The largest excess
+// is the KKT gap (Keerthi et al. 2001), and the solver stops once it is below the tolerance.
+#pragma once
+
+#include <array>
+
+#include "base/types.hpp"
+
+namespace pysvm {
+
+inline constexpr int most_groups = 2;
+using PerGroup = std::array<double, most_groups>;
+
+struct Problem {
+  std::vector<double> target;
+  std::vector<double> lower;
+  std::vector<double> upper;
+  std::vector<std::uint8_t> group;
+  int groups = 1;
+  PerGroup sums{};
+  double epsilon = 0;
+  /// The size of the scores that matter: the margin, or the spread of the targets.
+  double scale = 1;
+  /// The scale is instead half the distance between the two groups' levels, as in nu-SVC.
+  bool scale_is_margin = false;
+
+  Index size() const { return std::ssize(target); }
+};
+
+/// Clips beta to the bounds, then moves as few variables as it can to restore the sums.
+void make_feasible(const Problem& problem, std::vector<double>& beta);
+
+}  // namespace pysvm

@@ -1,0 +1,214 @@
+#include "solver/solver.hpp"
+
+#include "solver/decomposition.hpp"
+#include "solver/interior_point.hpp"
+
+namespace pysvm {
+namespace {
+
+/// Problems this small cost next to nothing, so they get float64 and their exact optimum. Then
+/// textbook examples come out as in the textbook, whatever path the solver took.
+constexpr Index tiny_problem = 128;
+
+bool is_limit(Status status) {
+  return status != Status::converged && status != Status::precision_limit;
+}
+
+double margin(const Variables& variables) {
+  const PerGroup levels = variables.levels();
+  return (levels[1] - levels[0]) / 2;
+}
+
+double objective(const Problem& problem, const Variables& variables) {
+  double sum = 0;
+  for (Index v = 0; v < problem.size(); ++v) {
+    const double beta = variables.beta()[v];
+    sum +=
+        problem.epsilon * std::abs(beta) - beta * (problem.target[v] + variables.residual[v]) / 2;
+  }
+  return sum;
+}
+
+}  // namespace
+
+void Iterate::scale(double factor) {
+  for (double& value : beta) value *= factor;
+  for (double& value : product) value *= factor;
+}
+
+/// The state of one call to `solve`.
+struct Solver::Run {
+  const Problem& problem;
+  const Options& options;
+  Variables variables;
+  std::vector<double> peaks;  ///< The largest |beta| that has left its rounding error behind.
+  double roundoff = 0;
+  Index steps = 0;
+  bool restarted = false;
+
+  void note_peaks(std::span<const double> beta) {
+    for (Index v = 0; v < std::ssize(beta); ++v) peaks[v] = std::max(peaks[v], std::abs(beta[v]));
+  }
+};
+
+Solver::Solver(const KernelMatrix& matrix, Indices points, Index cache_bytes)
+    : matrix_(&matrix),
+      points_(std::move(points)),
+      cache_bytes_(cache_bytes),
+      errors_(matrix, points_) {}
+
+template <class T>
+Gram<T>& Solver::gram() {
+  if (auto* held = std::get_if<Gram<T>>(&gram_)) return *held;
+  return gram_.emplace<Gram<T>>(*matrix_, points_, cache_bytes_);
+}
+
+bool Solver::wants_float32(const Problem& problem, double tolerance) const {
+  // Values that come from a table are no cheaper in float32, and checking them would cost more.
+  return problem.size() > tiny_problem && !matrix_->points().is_tabulated() &&
+         errors_.float32_suffices(problem, tolerance);
+}
+
+/// Sets the residuals, by going from a known product to the current beta.
+template <class T>
+void Solver::start(Run& run, Iterate known) {
+  if (known.roundoff > roundoff<T>) known = Iterate(run.problem.size());
+  std::vector<double>& residual = run.variables.residual;
+  for (Index v = 0; v < run.problem.size(); ++v)
+    residual[v] = run.problem.target[v] - known.product[v];
+  const Move move(known.beta, run.variables.beta());
+  if (!move.variables.empty()) Decomposition<T>::apply(move, gram<T>(), residual);
+  run.roundoff = roundoff<T>;
+  run.note_peaks(known.beta);
+}
+
+/// Iterative refinement: minimise with kernel values of type T, correct the residuals in float64,
+/// and repeat. Each repeat moves beta less, and so brings in less error.
+template <class T>
+Status Solver::refine(Run& run, double tolerance) {
+  constexpr int attempts = 4;
+  double aim = 0.95 * tolerance;
+  for (int attempt = 0; attempt < attempts; ++attempt, aim *= 0.7) {
+    run.note_peaks(run.variables.beta());
+    Status status = minimise<T>(run, aim);
+    if (status == Status::converged && run.problem.size() <= tiny_problem && run.options.certify) {
+      DirectMethod<T>::polish(run.variables, gram<T>(), 1e-10 * run.problem.scale);
+      status = minimise<T>(run, aim);
+    }
+    if (!run.options.certify) return status;
+
+    run.note_peaks(run.variables.beta());
+    const double error = run.roundoff * errors_.amplification(run.peaks);
+    double heaviest = 0;
+    for (Index v = 0; v < run.problem.size(); ++v) heaviest = std::max(heaviest, errors_.weight(v));
+    const double drift = std::sqrt(1 + static_cast<double>(run.steps) / 100);
+    if (error * heaviest * drift > 1e-5 * tolerance) {
+      certify(run.problem, *matrix_, points_, errors_, error, run.variables);
+    }
+    if (status == Status::step_limit) return status;
+    if (run.variables.extremes().gap() < tolerance) return Status::converged;
+    if (is_limit(status)) return status;
+  }
+  return Status::precision_limit;
+}
+
+/// SMO gets a share of what the interior-point method would cost, so that easy problems are spared
+/// that. If it has not finished by then, the better of their two results goes on.
+template <class T>
+Status Solver::minimise(Run& run, double tolerance) {
+  constexpr double smo_share = 0.2;
+  const auto size = static_cast<double>(run.problem.size());
+  const double step_cycles = 500 + size * (1 + matrix_->points().space().dot_cycles) / 20;
+  const double patience = smo_share * interior_point_cycles(*matrix_, run.problem) / step_cycles;
+  if (!run.restarted && patience < static_cast<double>(run.options.most_steps)) {
+    Options trial = run.options;
+    trial.most_steps = static_cast<Index>(patience);
+    const Status status =
+        Decomposition<T>(trial, run.steps).minimise(run.variables, gram<T>(), tolerance);
+    if (status != Status::step_limit) return status;
+    run.restarted = true;
+    if (auto beta = interior_point_start(*matrix_, points_, run.problem, run.options.deadline)) {
+      Variables other(run.problem, *beta, run.problem.target);
+      Decomposition<T>::apply(Move(std::vector<double>(beta->size()), *beta), gram<T>(),
+                              other.residual);
+      if (objective(run.problem, other) < objective(run.problem, run.variables))
+        run.variables = std::move(other);
+    }
+  }
+  return Decomposition<T>(run.options, run.steps).minimise(run.variables, gram<T>(), tolerance);
+}
+
+Status Solver::reach(Run& run, double tolerance) {
+  if (run.roundoff > roundoff<double>) {
+    if (wants_float32(run.problem, tolerance)) {
+      const Status status = refine<float>(run, tolerance);
+      if (status != Status::precision_limit) return status;
+    }
+    start<double>(run, Iterate(run.problem.size()));
+  }
+  return refine<double>(run, tolerance);
+}
+
+/// The margin is known only once the gap is well below it, so the tolerance tightens in stages.
+Status Solver::reach_relative_to_margin(Run& run) {
+  const double wanted = run.options.tolerance;
+  for (double tolerance = wanted;;) {
+    const Status status = reach(run, tolerance);
+    const double gap = run.variables.extremes().gap();
+    const double scale = std::min(1.0, margin(run.variables));
+    if (is_limit(status)) return status;
+    const double noise = roundoff<double> * errors_.amplification(run.peaks) * errors_.weight(0);
+    if (scale + gap < noise / wanted) return Status::no_margin;
+    if (gap < wanted * scale) return Status::converged;
+    if (status != Status::converged || gap == 0) return scale > gap ? status : Status::no_margin;
+    tolerance = std::min(gap, 0.9 * wanted * std::max(scale, gap));
+  }
+}
+
+Solution Solver::solve(const Problem& problem, const Options& options, std::vector<double> guess,
+                       Iterate known) {
+  const Index n = problem.size();
+  // Bounds beyond the reach of float64 are drawn in, so that an unbounded problem still ends.
+  std::optional<Problem> narrowed;
+  for (Index v = 0; v < n && problem.sums[0] == 0; ++v) {
+    const double limit = errors_.largest_usable(v, problem.scale);
+    if (problem.upper[v] <= limit && problem.lower[v] >= -limit) continue;
+    Problem& copy = narrowed ? *narrowed : narrowed.emplace(problem);
+    copy.upper[v] = std::min(copy.upper[v], limit);
+    copy.lower[v] = std::max(copy.lower[v], -limit);
+  }
+  const Problem& posed = narrowed ? *narrowed : problem;
+
+  make_feasible(posed, guess);
+  Run run{posed, options, Variables(posed, std::move(guess), std::vector<double>(n)),
+          std::vector<double>(n)};
+  const double tolerance = options.tolerance * std::min(1.0, problem.scale);
+  if (wants_float32(posed, tolerance)) {
+    start<float>(run, std::move(known));
+  } else {
+    start<double>(run, std::move(known));
+  }
+  Status status = problem.scale_is_margin ? reach_relative_to_margin(run) : reach(run, tolerance);
+
+  Solution solution{Iterate(0), run.variables.levels(), {}};
+  const double scale = problem.scale_is_margin ? margin(run.variables) : problem.scale;
+  double gap = run.variables.extremes().gap();
+  if (narrowed) {
+    gap = Variables(problem, run.variables.beta(), run.variables.residual).extremes().gap();
+    if (gap > run.variables.extremes().gap() && gap >= tolerance && !is_limit(status))
+      status = Status::unbounded;
+  }
+  solution.summary = {.status = status,
+                      .gap = scale > 0 ? gap / std::min(1.0, scale) : infinity,
+                      .objective = objective(problem, run.variables),
+                      .steps = run.steps};
+
+  Iterate& end = solution.iterate;
+  end.beta = run.variables.beta();
+  end.product = std::move(run.variables.residual);
+  end.roundoff = run.roundoff;
+  for (Index v = 0; v < n; ++v) end.product[v] = problem.target[v] - end.product[v];
+  return solution;
+}
+
+}  // namespace pysvm

@@ -1,0 +1,63 @@
+#include "solver/variables.hpp"
+
+namespace pysvm {
+
+Move::Move(std::span<const double> from, std::span<const double> to)
+    : variables(indices_where(std::ssize(from), [&](Index v) { return from[v] != to[v]; })) {
+  steps.reserve(variables.size());
+  for (const Index v : variables) steps.push_back(to[v] - from[v]);
+}
+
+Variables::Variables(const Problem& problem, std::vector<double> beta, std::vector<double> residual)
+    : residual(std::move(residual)),
+      beta_(std::move(beta)),
+      lower_(problem.lower),
+      upper_(problem.upper),
+      up_offset_(beta_.size()),
+      down_offset_(beta_.size()),
+      group_(problem.group),
+      groups_(problem.groups),
+      epsilon_(problem.epsilon) {
+  for (Index v = 0; v < size(); ++v) set(v, beta_[v]);
+}
+
+Variables::Variables(const Variables& whole, IndexSpan part)
+    : residual(take(whole.residual, part)),
+      beta_(take(whole.beta_, part)),
+      lower_(take(whole.lower_, part)),
+      upper_(take(whole.upper_, part)),
+      up_offset_(take(whole.up_offset_, part)),
+      down_offset_(take(whole.down_offset_, part)),
+      group_(take(whole.group_, part)),
+      groups_(whole.groups_),
+      epsilon_(whole.epsilon_) {}
+
+Extremes Variables::extremes() const {
+  Extremes found;
+  for (Index v = 0; v < size(); ++v) {
+    // New records are rare, so these branches predict well.
+    if (up(v) > found.up[group_[v]]) found.up[group_[v]] = up(v);
+    if (down(v) < found.down[group_[v]]) found.down[group_[v]] = down(v);
+  }
+  return found;
+}
+
+Indices Variables::free_variables() const {
+  return indices_where(size(), [&](Index v) { return is_free(v); });
+}
+
+PerGroup Variables::levels() const {
+  const Extremes limits = extremes();
+  PerGroup levels{limits.level(0), limits.level(1)};
+  // Averaging deviations is exact when the scores are all equal.
+  PerGroup deviation{};
+  PerGroup count{};
+  for (const Index v : free_variables()) {
+    deviation[group_[v]] += up(v) - levels[group_[v]];
+    count[group_[v]] += 1;
+  }
+  for (int g = 0; g < groups_; ++g) levels[g] += count[g] > 0 ? deviation[g] / count[g] : 0;
+  return levels;
+}
+
+}  // namespace pysvm
