@@ -1,0 +1,120 @@
+cmake_minimum_required(VERSION 3.21)
+project(pysvm LANGUAGES CXX)
+
+option(PYSVM_WERROR "Treat compiler warnings as errors" OFF)
+option(PYSVM_SMOKE_TEST "Build a small program that runs the core, instead of the extension" OFF)
+set(PYSVM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Link-time optimisation could move code of one instruction set into another.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+
+find_package(Threads REQUIRED)
+if(NOT PYSVM_SMOKE_TEST)
+  find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 CONFIG REQUIRED)
+endif()
+
+# xsimd: the system's if it is new enough, or else the headers that the pythran wheel carries.
+find_package(xsimd 14 CONFIG QUIET)
+if(xsimd_FOUND)
+  link_libraries(xsimd)
+else()
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  execute_process(
+    COMMAND "${Python_EXECUTABLE}" -c
+            "import importlib.util as u; print(u.find_spec('pythran').submodule_search_locations[0])"
+    OUTPUT_VARIABLE pythran_folder OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  include_directories(SYSTEM "${pythran_folder}")
+endif()
+include_directories(csrc)
+
+if(MSVC)
+  add_compile_options(/W3 /fp:precise $<$<BOOL:${PYSVM_WERROR}>:/WX>)
+  add_compile_definitions(NOMINMAX)
+  set(avx2_flags /arch:AVX2)
+  set(avx512_flags /arch:AVX512)
+else()
+  # Fused multiply-adds appear only where the source asks for them, so that equal sums stay equal.
+  add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno $<$<BOOL:${PYSVM_WERROR}>:-Werror>)
+  set(avx2_flags -mavx2 -mfma)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mprefer-vector-width=512)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 warns about the deliberately undefined values in its own AVX-512 header.
+    list(APPEND avx512_flags -Wno-uninitialized -Wno-maybe-uninitialized)
+  endif()
+endif()
+if(PYSVM_SANITIZE)
+  add_compile_options(-fsanitize=${PYSVM_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${PYSVM_SANITIZE})
+endif()
+
+add_library(core STATIC
+  csrc/base/buffer.cpp
+  csrc/base/team.cpp
+  csrc/base/worker.cpp
+  csrc/simd/dispatch.cpp
+  csrc/kernel/columns.cpp
+  csrc/kernel/evaluator.cpp
+  csrc/kernel/feature_space.cpp
+  csrc/kernel/gram.cpp
+  csrc/kernel/kernel_matrix.cpp
+  csrc/kernel/outer_products.cpp
+  csrc/kernel/points.cpp
+  csrc/kernel/statistics.cpp
+  csrc/kernel/training_set.cpp
+  csrc/solver/certificate.cpp
+  csrc/solver/cholesky.cpp
+  csrc/solver/decomposition.cpp
+  csrc/solver/direct.cpp
+  csrc/solver/interior_point.cpp
+  csrc/solver/newton.cpp
+  csrc/solver/problem.cpp
+  csrc/solver/selection.cpp
+  csrc/solver/smo.cpp
+  csrc/solver/solver.cpp
+  csrc/solver/variables.cpp
+  csrc/svm/binary.cpp
+  csrc/svm/calibration.cpp
+  csrc/svm/formulation.cpp
+  csrc/svm/linear_weights.cpp
+  csrc/svm/one_vs_one.cpp
+  csrc/svm/predictor.cpp
+  csrc/svm/search.cpp
+  csrc/svm/train.cpp
+  csrc/svm/verdicts.cpp)
+target_link_libraries(core PUBLIC Threads::Threads)
+
+# The vector loops, once for each instruction set.
+set(instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+  list(APPEND instruction_sets avx2 avx512)
+  target_compile_definitions(core PRIVATE PYSVM_X86)
+endif()
+foreach(set IN LISTS instruction_sets)
+  add_library(loops_${set} OBJECT csrc/simd/target.cpp)
+  target_compile_definitions(loops_${set} PRIVATE PYSVM_TARGET=${set} PYSVM_TARGET_NAME="${set}")
+  target_compile_options(loops_${set} PRIVATE ${${set}_flags})
+  target_sources(core PRIVATE $<TARGET_OBJECTS:loops_${set}>)
+endforeach()
+
+if(PYSVM_SMOKE_TEST)
+  add_executable(smoke_test tests/native/smoke_test.cpp)
+  target_link_libraries(smoke_test PRIVATE core)
+else()
+  pybind11_add_module(_core
+    csrc/bindings/arrays.cpp
+    csrc/bindings/module.cpp
+    csrc/bindings/prediction.cpp
+    csrc/bindings/training.cpp
+    csrc/bindings/unlocked.cpp)
+  target_link_libraries(_core PRIVATE core)
+  install(TARGETS _core DESTINATION pysvm)
+endif()

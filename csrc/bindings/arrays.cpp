@@ -1,0 +1,88 @@
+#include "bindings/arrays.hpp"
+
+namespace pysvm::bindings {
+
+void require(bool condition, const char* message) {
+  if (!condition) throw py::value_error(message);
+}
+
+bool check_compressed(const Array<std::int64_t>& offsets, const Array<Feature>& indices,
+                      Index stored, Index lines, Index length) {
+  const auto starts = view(offsets);
+  require(lines >= 0 && std::ssize(starts) == lines + 1 && starts.front() == 0 &&
+              std::is_sorted(starts.begin(), starts.end()) &&
+              starts.back() <= std::min<Index>(stored, indices.size()),
+          "The sparse matrix is malformed: its indptr does not fit its shape, indices and data.");
+  // Indices may fall only where a new line starts. Counting, rather than branching, vectorises.
+  const Feature* index = indices.data();
+  const Index count = starts.back();
+  Index falls = 0;
+  Feature lowest = count > 0 ? index[0] : 0;
+  Feature highest = count > 0 ? index[0] : -1;
+  for (Index k = 1; k < count; ++k) {
+    falls += index[k] <= index[k - 1] ? 1 : 0;
+    lowest = std::min(lowest, index[k]);
+    highest = std::max(highest, index[k]);
+  }
+  require(lowest >= 0 && highest < length,
+          "The sparse matrix is malformed: an index is out of range.");
+  for (Index line = 0; line < lines; ++line) {
+    const Index k = starts[line];
+    if (k > 0 && k < starts[line + 1]) falls -= index[k] <= index[k - 1] ? 1 : 0;
+  }
+  return falls == 0;
+}
+
+HeldMatrix::HeldMatrix(const py::handle& source) {
+  if (py::isinstance<py::array>(source)) {
+    hold_values(source);
+    require(values_.ndim() == 2, "Expected a 2-D array.");
+    matrix_.rows = values_.shape(0);
+    matrix_.columns = values_.shape(1);
+  } else {
+    require(py::hasattr(source, "indptr") && source.attr("format").cast<std::string>() == "csr",
+            "Expected an array or a CSR matrix.");
+    hold_values(source.attr("data"));
+    std::tie(matrix_.rows, matrix_.columns) = source.attr("shape").cast<std::pair<Index, Index>>();
+    const auto offsets = source.attr("indptr").cast<Array<std::int64_t>>();
+    const auto features = source.attr("indices").cast<Array<Feature>>();
+    require(check_compressed(offsets, features, values_.size(), matrix_.rows, matrix_.columns),
+            "The sparse matrix has unsorted or repeated indices.");
+    matrix_.offsets = offsets.data();
+    matrix_.features = features.data();
+    offsets_ = offsets;
+    features_ = features;
+  }
+  require(matrix_.columns < std::numeric_limits<Feature>::max(),
+          "The matrix has too many columns.");
+}
+
+void HeldMatrix::hold_values(const py::handle& values) {
+  matrix_.is_float32 = py::isinstance<py::array_t<float>>(values);
+  values_ = matrix_.is_float32 ? py::array(values.cast<Array<float>>())
+                               : py::array(values.cast<Array<double>>());
+  if (reinterpret_cast<std::uintptr_t>(values_.data()) % values_.itemsize() != 0) {
+    values_ = values_.attr("copy")();
+  }
+  matrix_.values = values_.data();
+}
+
+Expansion make_expansion(const Array<Index>& support, const Array<Index>& counts,
+                         const Array<double>& coefficients, Index rows) {
+  const char* const message = "the support vectors, their counts and their coefficients disagree";
+  Expansion expansion{to_vector(support), {0}, to_vector(coefficients)};
+  for (const Index count : view(counts)) {
+    require(count >= 0 && count <= expansion.size(), message);
+    expansion.class_starts.push_back(expansion.class_starts.back() + count);
+  }
+  require(counts.size() > 0 && expansion.class_starts.back() == expansion.size() &&
+              coefficients.ndim() == 2 &&
+              coefficients.shape(0) == coefficient_rows(counts.size()) &&
+              coefficients.shape(1) == expansion.size(),
+          message);
+  for (const Index row : expansion.support)
+    require(row >= 0 && row < rows, "a support index is out of range");
+  return expansion;
+}
+
+}  // namespace pysvm::bindings

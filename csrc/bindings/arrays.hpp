@@ -1,0 +1,65 @@
+// NumPy and SciPy objects as checked views. Nothing past this layer trusts Python to be right.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+
+#include "base/matrix.hpp"
+#include "svm/model.hpp"
+
+namespace pysvm::bindings {
+
+namespace py = pybind11;
+
+template <class T>
+using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+/// Raises ValueError unless the condition holds.
+void require(bool condition, const char* message);
+
+template <class T>
+std::span<const T> view(const Array<T>& array) {
+  return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+template <class T>
+std::vector<T> to_vector(const Array<T>& array) {
+  return {array.data(), array.data() + array.size()};
+}
+
+/// Hands a vector to NumPy without copying it.
+template <class T>
+py::array_t<T> to_array(std::vector<T> values) {
+  auto held = std::make_unique<std::vector<T>>(std::move(values));
+  const py::capsule owner(held.get(),
+                          [](void* vector) { delete static_cast<std::vector<T>*>(vector); });
+  const std::vector<T>& owned = *held.release();
+  return py::array_t<T>(std::ssize(owned), owned.data(), owner);
+}
+
+/// Checks compressed sparse arrays for `lines` rows of `length` columns, and tells whether each
+/// row's indices strictly increase. Raises ValueError if the arrays are malformed.
+bool check_compressed(const Array<std::int64_t>& offsets, const Array<Feature>& indices,
+                      Index stored, Index lines, Index length);
+
+/// A view of a 2-D array or a canonical CSR matrix, which keeps the arrays alive.
+class HeldMatrix {
+ public:
+  explicit HeldMatrix(const py::handle& source);
+  const Matrix& operator*() const { return matrix_; }
+  const Matrix* operator->() const { return &matrix_; }
+
+ private:
+  void hold_values(const py::handle& values);
+
+  py::array values_;
+  py::object offsets_;
+  py::object features_;
+  Matrix matrix_;
+};
+
+/// Raises ValueError unless the three agree, and `support` is below `rows`.
+Expansion make_expansion(const Array<Index>& support, const Array<Index>& counts,
+                         const Array<double>& coefficients, Index rows);
+
+}  // namespace pysvm::bindings

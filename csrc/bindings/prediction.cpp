@@ -1,0 +1,90 @@
+#include "bindings/arrays.hpp"
+#include "bindings/register.hpp"
+#include "bindings/unlocked.hpp"
+#include "svm/linear_weights.hpp"
+#include "svm/predictor.hpp"
+
+namespace pysvm::bindings {
+namespace {
+
+/// A predictor, with the arrays that it borrows.
+class HeldPredictor {
+ public:
+  /// `columns` is the width of the rows to come: for a precomputed kernel, the training rows.
+  HeldPredictor(const Kernel& kernel, const py::handle& support_vectors,
+                const Array<Index>& support, const Array<Index>& counts,
+                const Array<double>& coefficients, Index columns, Index threads)
+      : support_vectors_(support_vectors),
+        columns_(columns),
+        given_(kernel.kind == KernelKind::precomputed) {
+    Expansion expansion = make_expansion(support, counts, coefficients,
+                                         given_ ? columns : std::numeric_limits<Index>::max());
+    require(given_ || (support_vectors_->rows == expansion.size() &&
+                       support_vectors_->columns == columns && columns > 0),
+            "the support vectors have the wrong shape");
+    run_unlocked(threads, [&](Team& team) {
+      predictor_ = std::make_unique<Predictor>(kernel, given_ ? Matrix{} : *support_vectors_,
+                                               std::move(expansion), team);
+    });
+  }
+
+  /// Returns None if the rows are not finite, so that Python can say what is wrong with them.
+  py::object predict(const py::handle& source, Output output, const Array<double>& intercepts,
+                     double sign, const Array<double>& slopes, const Array<double>& offsets,
+                     Index threads) const {
+    const HeldMatrix rows(source);
+    const Index pairs = predictor_->output_width(Output::pair_values);
+    require(rows->columns == columns_ && !(given_ && rows->is_csr()),
+            "the rows do not fit the model");
+    require(intercepts.size() == pairs, "there must be one intercept for each pair of classes");
+    std::vector<double> signed_intercepts = to_vector(intercepts);
+    for (double& intercept : signed_intercepts) intercept *= sign;
+    std::vector<Sigmoid> sigmoids;
+    if (output == Output::probabilities) {
+      require(slopes.size() == pairs && offsets.size() == pairs &&
+                  predictor_->expansion().classes() > 1,
+              "there must be one sigmoid for each pair of classes");
+      for (Index p = 0; p < pairs; ++p) sigmoids.push_back({slopes.data()[p], offsets.data()[p]});
+    }
+
+    const Index width = predictor_->output_width(output);
+    py::array_t<double> result =
+        width == 1 ? py::array_t<double>(rows->rows) : py::array_t<double>({rows->rows, width});
+    double* out = result.mutable_data();
+    bool finite = false;
+    run_unlocked(threads, [&](Team& team) {
+      finite = predictor_->predict(*rows, signed_intercepts, sigmoids, output, out, team);
+    });
+    return finite ? py::object(result) : py::none();
+  }
+
+  py::tuple linear_normals() const {
+    require(!given_, "a precomputed kernel has no normals");
+    SparseRows rows = normals(predictor_->expansion(), predictor_->support_vectors());
+    return py::make_tuple(to_array(std::move(rows.values)), to_array(std::move(rows.features)),
+                          to_array(std::move(rows.offsets)));
+  }
+
+ private:
+  HeldMatrix support_vectors_;
+  Index columns_;
+  bool given_;
+  std::unique_ptr<Predictor> predictor_;
+};
+
+}  // namespace
+
+void register_prediction(py::module_& module) {
+  py::enum_<Output>(module, "Output")
+      .value("pair_values", Output::pair_values)
+      .value("label", Output::label)
+      .value("class_scores", Output::class_scores)
+      .value("probabilities", Output::probabilities);
+  py::class_<HeldPredictor>(module, "Predictor")
+      .def(py::init<const Kernel&, const py::handle&, const Array<Index>&, const Array<Index>&,
+                    const Array<double>&, Index, Index>())
+      .def("predict", &HeldPredictor::predict)
+      .def("normals", &HeldPredictor::linear_normals);
+}
+
+}  // namespace pysvm::bindings

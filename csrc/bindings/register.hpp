@@ -1,0 +1,11 @@
+// The parts of the extension module.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+namespace pysvm::bindings {
+
+void register_training(pybind11::module_& module);
+void register_prediction(pybind11::module_& module);
+
+}  // namespace pysvm::bindings

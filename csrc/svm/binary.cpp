@@ -1,0 +1,116 @@
+#include "svm/binary.hpp"
+
+#include <stdexcept>
+
+namespace pysvm {
+namespace {
+
+Indices repeated(IndexSpan rows, Index times) {
+  Indices points;
+  points.reserve(rows.size() * times);
+  for (const Index row : rows) points.insert(points.end(), times, row);
+  return points;
+}
+
+/// By how much to scale a solution when C has grown by `growth`. Variables at a bound tend to stay
+/// there, and so to grow with C. Free ones tend to keep their size. Growing a free one wrongly does
+/// less harm.
+double scale_for_new_bounds(const Problem& problem, std::span<const double> beta, double growth) {
+  if (growth == 1 || !(growth > 0 && growth < infinity)) return 1;
+  Index bounded = 0;
+  Index support = 0;
+  for (Index v = 0; v < problem.size(); ++v) {
+    const double bound = std::max(problem.upper[v], -problem.lower[v]);
+    if (beta[v] == 0) continue;
+    ++support;
+    bounded += std::abs(beta[v]) * std::max(growth, 1.0) >= bound * (1 - 1e-9) ? 1 : 0;
+  }
+  return 3 * bounded > support ? growth : 1;
+}
+
+/// Undoes the division by the margin, as far as the bounds allow.
+double scale_for_margin(const Problem& problem, std::span<const double> beta) {
+  double mass = 0;
+  double fullest = 0;
+  for (Index v = 0; v < problem.size(); ++v) {
+    const double bound = std::max(problem.upper[v], -problem.lower[v]);
+    mass += std::abs(beta[v]);
+    if (bound > 0) fullest = std::max(fullest, std::abs(beta[v]) / bound);
+  }
+  return fullest > 0 ? std::min(2 * problem.sums[0] / mass, 1 / fullest) : 1;
+}
+
+}  // namespace
+
+double BinaryFit::coefficient(Index position) const {
+  const auto first = iterate.beta.begin() + position * variables_per_row;
+  return std::accumulate(first, first + variables_per_row, 0.0) / divisor;
+}
+
+double BinaryFit::decision(Index position) const {
+  return iterate.product[position * variables_per_row] / divisor + intercept;
+}
+
+BinaryTrainer::BinaryTrainer(const KernelMatrix& matrix, Formulation formulation, IndexSpan rows,
+                             std::vector<double> targets, Index cache_bytes)
+    : formulation_(formulation),
+      targets_(std::move(targets)),
+      variables_(std::ssize(rows) * variables_per_row(formulation)),
+      solver_(matrix, repeated(rows, variables_per_row(formulation)), cache_bytes) {}
+
+BinaryFit BinaryTrainer::fit(const Setting& setting, std::span<const double> weights,
+                             const Options& options) {
+  return solve(pose(formulation_, setting, targets_, weights), options,
+               std::vector<double>(variables_), Iterate(variables_));
+}
+
+BinaryFit BinaryTrainer::refit(const BinaryFit& earlier, double growth, const Setting& setting,
+                               std::span<const double> weights, const Options& options) {
+  const PosedProblem posed = pose(formulation_, setting, targets_, weights);
+  Iterate known = earlier.iterate;
+  known.scale(scale_for_new_bounds(posed.problem, known.beta, growth));
+  std::vector<double> guess = known.beta;
+  return solve(posed, options, std::move(guess), std::move(known));
+}
+
+BinaryFit BinaryTrainer::resume(std::span<const double> coefficients, double growth,
+                                const Setting& setting, std::span<const double> weights,
+                                const Options& options) {
+  const PosedProblem posed = pose(formulation_, setting, targets_, weights);
+  // Where a row has two variables, clipping leaves the coefficient with the one that can hold it.
+  std::vector<double> guess(variables_);
+  for (Index v = 0; v < variables_; ++v) {
+    const double coefficient = coefficients[v / variables_per_row(formulation_)];
+    guess[v] = std::isfinite(coefficient) ? coefficient : 0;
+  }
+  const double factor = posed.problem.scale_is_margin
+                            ? scale_for_margin(posed.problem, guess)
+                            : scale_for_new_bounds(posed.problem, guess, growth);
+  for (double& value : guess) value *= factor;
+  return solve(posed, options, std::move(guess), Iterate(variables_));
+}
+
+BinaryFit BinaryTrainer::solve(const PosedProblem& posed, const Options& options,
+                               std::vector<double> guess, Iterate known) {
+  Solution solution = solver_.solve(posed.problem, options, std::move(guess), std::move(known));
+  const auto [first, second] = solution.levels;
+  const double level = posed.problem.groups == 2 ? first / 2 + second / 2 : first;
+  double divisor = 1;
+  if (posed.problem.scale_is_margin) {
+    if (solution.summary.status == Status::no_margin && solution.summary.steps == 0 &&
+        first == second) {
+      throw std::overflow_error(
+          "the kernel does not tell the classes apart, so the margin is zero");
+    }
+    divisor = std::abs(second - first) / 2;
+    if (divisor == 0) divisor = 1;
+  }
+  const double intercept = level / divisor + posed.target_offset;
+  if (!std::isfinite(intercept) || !std::isfinite(solution.summary.objective)) {
+    throw std::overflow_error("the objective overflows");
+  }
+  return {std::move(solution.iterate), variables_per_row(formulation_), divisor, intercept,
+          solution.summary};
+}
+
+}  // namespace pysvm

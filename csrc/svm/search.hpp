@@ -1,0 +1,39 @@
+// Cross-validation over a grid of kernels and settings, sharing what the fits have in common.
+//
+// All the folds and settings of one kernel use the same kernel values. A held-out row stays in the
+// problem with both bounds at zero, so its decision value comes free with the residual. Each fit
+// starts from the last one of its own fold, never another's: not even the starting point has seen
+// a held-out label.
+#pragma once
+
+#include "svm/one_vs_one.hpp"
+
+namespace pysvm {
+
+struct Fold {
+  std::span<const double> weights;  ///< For every row; zero outside the training part.
+  Indices test_rows;
+};
+
+struct SearchPlan {
+  std::vector<Kernel> kernels;    ///< All of one kind.
+  std::vector<Setting> settings;  ///< Neighbours should be alike, and C should mostly rise.
+  std::vector<Fold> folds;
+  Options options;
+  Index cache_bytes = 200 * megabyte;
+  bool keep_models = false;
+  std::optional<std::uint64_t> calibration_seed;  ///< Kept models get probabilities if it is set.
+};
+
+/// One for each kernel, setting and fold, in that order of nesting.
+struct Trial {
+  std::vector<double> predictions;  ///< Class numbers or values for the test rows, or else:
+  Model model;                      ///< the model, if the plan keeps those.
+  Summary worst;                    ///< Of the pair that was furthest from converging.
+  double seconds = 0;
+};
+
+std::vector<Trial> search(const Matrix& matrix, const Statistics& statistics, const Task& task,
+                          const SearchPlan& plan, Team& team);
+
+}  // namespace pysvm
