@@ -1,0 +1,113 @@
+"""The compiled core. It is private: its arguments are positional, and may change."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum
+from typing import Any
+
+from pysvm._typing import Array, Floats, Matrix
+
+simd_target: str
+simd_targets: list[str]
+
+class KernelKind(Enum):
+    linear = 0
+    poly = 1
+    rbf = 2
+    sigmoid = 3
+    precomputed = 4
+
+class Formulation(Enum):
+    c_svc = 0
+    nu_svc = 1
+    one_class = 2
+    epsilon_svr = 3
+    nu_svr = 4
+
+class Status(Enum):
+    converged = 0
+    step_limit = 1
+    time_limit = 2
+    precision_limit = 3
+    unbounded = 4
+    no_margin = 5
+    crawling = 6
+
+class Output(Enum):
+    pair_values = 0
+    label = 1
+    class_scores = 2
+    probabilities = 3
+
+class Kernel:
+    def __init__(self, kind: KernelKind, gamma: float, coef0: float, degree: int, /) -> None: ...
+
+class Setting:
+    def __init__(self, C: float, nu: float, epsilon: float, /) -> None: ...
+
+class Limits:
+    def __init__(
+        self, tol: float, shrinking: bool, max_iter: int, seconds: float, megabytes: float, /
+    ) -> None: ...
+
+class Data:
+    @property
+    def finite(self) -> bool: ...
+    def __init__(self, matrix: Matrix, threads: int, /) -> None: ...
+    def variance(self) -> float: ...
+
+class Predictor:
+    def __init__(
+        self,
+        kernel: Kernel,
+        support_vectors: Matrix,
+        support: Array,
+        counts: Array,
+        coefficients: Floats,
+        columns: int,
+        threads: int,
+        /,
+    ) -> None: ...
+    def predict(
+        self,
+        rows: Matrix,
+        output: Output,
+        intercepts: Floats,
+        sign: float,
+        slopes: Floats,
+        offsets: Floats,
+        threads: int,
+        /,
+    ) -> Floats | None: ...
+    def normals(self) -> tuple[Floats, Array, Array]: ...
+
+def check_compressed(
+    offsets: Array, indices: Array, stored: int, lines: int, length: int, /
+) -> bool: ...
+def train(
+    data: Data,
+    formulation: Formulation,
+    targets: Floats,
+    classes: int,
+    weights: Floats,
+    kernel: Kernel,
+    setting: Setting,
+    limits: Limits,
+    calibration_seed: int | None,
+    earlier: tuple[Any, ...] | None,
+    on_progress: Callable[[int, int, float], None] | None,
+    /,
+) -> dict[str, Any]: ...
+def search(
+    data: Data,
+    formulation: Formulation,
+    targets: Floats,
+    classes: int,
+    folds: Sequence[tuple[Floats, Array]],
+    kernels: Sequence[Kernel],
+    settings: Sequence[Setting],
+    limits: Limits,
+    keep_models: bool,
+    calibration_seed: int | None,
+    on_progress: Callable[[int, int, float], None] | None,
+    /,
+) -> dict[str, Any]: ...

@@ -1,0 +1,127 @@
+"""Novelty detection."""
+
+import numpy as np
+from sklearn.base import OutlierMixin
+
+from pysvm._base import BaseSVM, store_parameters
+from pysvm._core import Formulation, Output
+from pysvm._docstrings import documented
+from pysvm._typing import Array, Floats, Input, KernelArgument
+
+
+@documented
+class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
+    """One-class support vector machine.
+
+    Finds a region that holds all but a share ``nu`` of the training rows.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Attributes
+    ----------
+    {model attributes}
+    offset_ : ndarray of shape (1,)
+        ``score_samples`` less ``decision_function``, which is ``-intercept_``.
+
+    Examples
+    --------
+    >>> from pysvm import OneClassSVM
+    >>> OneClassSVM(nu=0.1, gamma=0.1).fit([[0], [1], [2], [3]]).predict([[1.5], [9]])
+    array([ 1, -1])
+    """
+
+    _formulation = Formulation.one_class
+    _estimator_type = "outlier_detector"  # for tools that predate scikit-learn's tags
+
+    def __init__(
+        self,
+        *,
+        kernel: KernelArgument = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        nu: float = 0.5,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool | int = False,
+        max_iter: int = -1,
+        n_jobs: int | None = None,
+        warm_start: bool = False,
+        max_time: float | None = None,
+    ) -> None:
+        store_parameters(locals())
+
+    def fit(self, X: Input, y: Input = None, sample_weight: Input = None) -> "OneClassSVM":
+        """Fit the region. If that fails or is interrupted, the estimator stays as it was.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_samples, n_features)
+            Training rows, or with ``kernel="precomputed"`` their kernel matrix.
+        y : Ignored
+            Present for the sake of pipelines.
+        sample_weight : array-like of shape (n_samples,), default=None
+            A weight of k acts as k copies of the row. Zero or less acts as its absence.
+
+        Returns
+        -------
+        self : object
+            The fitted estimator.
+        """
+        return super().fit(X, y, sample_weight)
+
+    def _read_targets(self, _y: Input, rows: int) -> Floats:
+        return np.zeros(rows)
+
+    @property
+    def offset_(self) -> Floats:
+        """The score at the boundary."""
+        return -self._intercept_
+
+    def decision_function(self, X: Input) -> Floats:
+        """Compute how far inside the region each row is.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_samples, n_features)
+            With ``kernel="precomputed"``, of shape (n_samples, n_training_samples).
+
+        Returns
+        -------
+        scores : ndarray of shape (n_samples,)
+            Negative outside.
+        """
+        return self._predict(self._fitted_state(), X, Output.pair_values)
+
+    def score_samples(self, X: Input) -> Floats:
+        """Compute the decision function without its intercept.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_samples, n_features)
+            With ``kernel="precomputed"``, of shape (n_samples, n_training_samples).
+
+        Returns
+        -------
+        scores : ndarray of shape (n_samples,)
+            Higher is more typical.
+        """
+        return self.decision_function(X) + self.offset_
+
+    def predict(self, X: Input) -> Array:
+        """Tell inliers from outliers.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_samples, n_features)
+            With ``kernel="precomputed"``, of shape (n_samples, n_training_samples).
+
+        Returns
+        -------
+        y_pred : ndarray of shape (n_samples,)
+            1 inside the region or on its boundary, and -1 outside.
+        """
+        return np.where(self.decision_function(X) >= 0, np.intp(1), np.intp(-1))

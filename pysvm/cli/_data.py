@@ -1,0 +1,64 @@
+"""LIBSVM's data files."""
+
+import io
+
+import numpy as np
+from sklearn.datasets import load_svmlight_file
+
+from pysvm._typing import Floats, Matrix
+from pysvm.io._files import open_text
+
+
+def _parse(lines: list[str]) -> tuple[Matrix, Floats]:
+    X, y = load_svmlight_file(io.BytesIO("".join(lines).encode()), zero_based=True)
+    if not (np.isfinite(X.data).all() and np.isfinite(y).all()):
+        raise ValueError("a number is NaN or infinite")
+    return X, y
+
+
+def _first_bad_line(lines: list[str]) -> int:
+    """The reader does not say where it failed, so halve the file until one line is left."""
+    low, high = 0, len(lines)
+    while high - low > 1:
+        middle = (low + high) // 2
+        try:
+            _parse(lines[low:middle])
+            low = middle
+        except (ValueError, OverflowError, IndexError):
+            high = middle
+    return low
+
+
+def read_data(path: str) -> tuple[Matrix, Floats]:
+    """CSR rows and their labels. Column i is the file's index i, so column 0 is usually empty."""
+    with open_text(path) as stream:
+        try:
+            lines = stream.readlines()
+        except (EOFError, OSError) as error:
+            raise ValueError(f"{path}: {error}") from None
+    try:
+        X, y = _parse(lines)
+    except (ValueError, OverflowError, IndexError) as error:
+        bad = _first_bad_line(lines)
+        cause = (
+            "the file is not UTF-8 text"
+            if "\0" in lines[bad] or "\ufffd" in lines[bad]
+            else str(error)[:100]
+        )
+        raise ValueError(
+            f"{path}, line {bad + 1}: expected 'label index:value ...', but found "
+            f"{lines[bad].strip()[:40]!r} ({cause})"
+        ) from None
+    if len(y) == 0:
+        raise ValueError(f"{path} has no rows")
+    return X, y
+
+
+def kernel_columns(path: str, X: Matrix, width: int) -> Floats:
+    """The values of a precomputed kernel, which follow each row's number in column 0."""
+    if X.nnz < X.shape[0] * width:
+        raise ValueError(
+            f"{path}: each row of a precomputed kernel must list 0:<row number> and all {width} values"
+        )
+    values: Floats = X[:, 1 : width + 1].toarray()
+    return values

@@ -1,0 +1,39 @@
+"""What the conversions share."""
+
+from typing import Any
+
+import numpy as np
+
+from pysvm._base import BaseSVM
+from pysvm._typing import Array, Floats, State
+
+
+def fitted_model(estimator: Any) -> BaseSVM:
+    """The estimator itself, or the best one of a search. Raises unless it is whole and fitted."""
+    model = estimator._best() if hasattr(estimator, "_best") else estimator
+    if not isinstance(model, BaseSVM):
+        raise TypeError(
+            f"Expected one of pysvm's kernel SVMs; got {type(model).__module__}.{type(model).__name__}."
+        )
+    state = model._fitted_state()
+    state["_packed"].get(state)  # checks that the attributes agree with each other
+    return model
+
+
+def imported_result(
+    support: Array, counts: Array, coefficients: Floats, intercepts: Floats
+) -> State:
+    """A foreign model in the core's terms. How well it converged is not known."""
+    pairs = len(intercepts)
+    return {
+        "support": support,
+        "counts": counts,
+        "coefficients": coefficients,
+        "intercepts": intercepts,
+        "slopes": np.empty(0),
+        "offsets": np.empty(0),
+        "steps": np.zeros(pairs, dtype=int),
+        "statuses": np.zeros(pairs, dtype=int),
+        "gaps": np.full(pairs, np.nan),
+        "objectives": np.full(pairs, np.nan),
+    }

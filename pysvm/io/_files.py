@@ -1,0 +1,46 @@
+"""Opening text files."""
+
+import bz2
+import gzip
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+def _opener(path: FilePath) -> Any:
+    return {".gz": gzip.open, ".bz2": bz2.open}.get(Path(path).suffix.lower(), open)
+
+
+def open_text(path: FilePath) -> IO[str]:
+    """For reading. Bytes that are not UTF-8 do no harm in a comment, and fail to parse elsewhere."""
+    stream: IO[str] = _opener(path)(path, "rt", encoding="utf-8-sig", errors="replace")
+    return stream
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[IO[str]]:
+    """For writing. The old file stays whole until the new one is."""
+    if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
+        with Path(path).open("w", encoding="ascii") as stream:
+            yield stream
+        return
+    target = Path(path).resolve()
+    draft = target.with_name(f".pysvm-{uuid.uuid4().hex}")
+    try:
+        with _opener(path)(draft, "xt", encoding="ascii", newline="\n") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
+        draft.replace(target)
+    except OSError as error:
+        if error.filename is not None:
+            error.filename = os.fspath(path)  # not the draft's name
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
