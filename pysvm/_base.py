@@ -32,7 +32,7 @@ Estimator = TypeVar("Estimator")
 
 def store_parameters(arguments: State) -> None:
     """Given a constructor's ``locals()``, keep its arguments, untouched, under their own names."""
-    vars(arguments["self"]).update(arguments)
+    arguments["self"].__dict__.update(arguments)
     del arguments["self"].self
 
 
@@ -133,7 +133,8 @@ class BaseSVM(SVMModel):
         targets = self._read_targets(y, rows)
         if self.kernel == "precomputed" and X.shape[1] != rows:
             raise ValueError(
-                f"Precomputed matrix must be a square matrix. Input is a {rows}x{X.shape[1]} matrix."
+                "Precomputed matrix must be a square matrix. "
+                f"Input is a {rows}x{X.shape[1]} matrix."
             )
         sample_weights = check_weights(sample_weight, rows)
         weights = self._weigh(targets, sample_weights)

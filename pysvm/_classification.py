@@ -61,7 +61,7 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
             raise ValueError("class_weight contains NaN or infinity.")
         return weights
 
-    def _check_class_totals(self, totals: Floats) -> None:
+    def _check_class_totals(self, totals: Array) -> None:
         if np.count_nonzero(totals) > 1:
             return
         if self.class_weight_.min() <= 0:
@@ -158,8 +158,7 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         log_probabilities : ndarray of shape (n_samples, n_classes)
             In the order of ``classes_``.
         """
-        logarithms: Floats = np.log(self.predict_proba(X))
-        return logarithms
+        return np.log(self.predict_proba(X))
 
 
 @documented
@@ -261,11 +260,11 @@ class NuSVC(BaseClassifier):
     ) -> None:
         store_parameters(locals())
 
-    def _check_class_totals(self, totals: Floats) -> None:
+    def _check_class_totals(self, totals: Array) -> None:
         present = totals[totals > 0]
         # The worst pair is the lightest class with the heaviest.
         largest = 2 * present.min() / (present.min() + present.max()) if len(present) > 1 else 0
         if self.nu > largest * (1 + 1e-12):
             raise ValueError(
-                f"specified nu is infeasible: the weights of the classes allow nu up to {largest:.6g}."
+                f"specified nu is infeasible: the class sizes allow nu up to {largest:.6g}."
             )

@@ -156,7 +156,7 @@ def _describe(parameter: inspect.Parameter) -> str:
 def documented(cls: Class) -> Class:
     """Fill in the ``{placeholders}`` of a class's docstring."""
     if cls.__doc__:
-        constructor: Callable[..., None] = vars(cls)["__init__"]
+        constructor: Callable[..., None] = cls.__dict__["__init__"]
         parameters = list(inspect.signature(constructor).parameters.values())[1:]
         text = inspect.cleandoc(cls.__doc__)
         for placeholder, content in {

@@ -88,11 +88,10 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 def invalid_parameter(owner: object, name: str, allowed: str, value: Any) -> Exception:
     """scikit-learn's error, which is both a ValueError and a TypeError."""
-    error: Exception = InvalidParameterError(
+    return InvalidParameterError(
         f"The {name!r} parameter of {type(owner).__name__} must be {allowed}. "
         f"Got {value!r} instead."
     )
-    return error
 
 
 def check_parameters(owner: object, values: State) -> None:

@@ -51,7 +51,7 @@ def warn_if_unconverged(
         return
     for code in np.unique(statuses[statuses > 0]):
         affected = gaps[statuses == code]
-        explanation = _EXPLANATIONS[Status(code)].format_map(vars(estimator))
+        explanation = _EXPLANATIONS[Status(code)].format_map(estimator.__dict__)
         count = f" in {affected.size} of {gaps.size} {unit}" if gaps.size > 1 else ""
         warnings.warn(
             f"{explanation} The KKT gap reached is {affected.max():.3g}{count}, "

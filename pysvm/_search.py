@@ -49,7 +49,7 @@ class Piece:
     folds: range
 
 
-def _fold_weights(study: Study, train: Array) -> tuple[Floats, BaseSVM]:
+def _fold_weights(study: Study, train: Array) -> tuple[Array, BaseSVM]:
     """Weights for all rows, from the training part alone, and the estimator that has read it."""
     reader = unfitted_copy(study.prototype)
     weights = reader._weigh(study.training.targets[train], study.training.sample_weights[train])
@@ -59,23 +59,20 @@ def _fold_weights(study: Study, train: Array) -> tuple[Floats, BaseSVM]:
 def _default_scores(study: Study, test: Array, predictions: Floats) -> Floats:
     """Accuracy or R² for each row of predictions."""
     truth, weights = study.training.targets[test], study.training.sample_weights[test]
-    scores: Floats
     if is_classifier(study.prototype):
-        scores = ((predictions == truth) * weights).sum(axis=-1) / weights.sum()
-        return scores
+        return ((predictions == truth) * weights).sum(axis=-1) / weights.sum()
     if len(test) < 2:
         return np.full(predictions.shape[:-1], np.nan)
     errors = ((predictions - truth) ** 2 * weights).sum(axis=-1)
     spread = ((truth - np.average(truth, weights=weights)) ** 2 * weights).sum()
-    scores = 1 - errors / spread if spread > 0 else (errors == 0).astype(np.float64)
-    return scores
+    return 1 - errors / spread if spread > 0 else (errors == 0).astype(np.float64)
 
 
 def _custom_score(study: Study, scorer: Callable[..., float], model: BaseSVM, test: Array) -> float:
     training = study.training
     truth = training.targets[test]
     if is_classifier(model):
-        truth = vars(model)["classes_"][truth.astype(np.intp)]
+        truth = model.__dict__["classes_"][truth.astype(np.intp)]
     if study.is_weighted and "sample_weight" in inspect.signature(scorer).parameters:
         return scorer(
             model, training.matrix[test], truth, sample_weight=training.sample_weights[test]
@@ -121,9 +118,9 @@ def run_piece(study: Study, piece: Piece, on_progress: OnProgress | None = None)
             start = time.perf_counter()
             kernel, (C, epsilon), fold = kernels[place[0]], study.settings[place[1]], place[2]
             model = unfitted_copy(readers[fold])
-            vars(model).update(C=C, gamma=kernel[1], n_features_in_=matrix.shape[1])
-            if "epsilon" in vars(model):
-                vars(model)["epsilon"] = epsilon
+            model.__dict__.update(C=C, gamma=kernel[1], n_features_in_=matrix.shape[1])
+            if "epsilon" in model.__dict__:
+                model.__dict__["epsilon"] = epsilon
             model._adopt(kernel, matrix, fitted)
             scores[place] = _custom_score(study, study.scorer, model, splits[fold][1])
             score_times[place] = time.perf_counter() - start

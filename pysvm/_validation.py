@@ -68,7 +68,7 @@ def canonical_csr(X: Any) -> Matrix:
 
 def check_matrix(estimator: Any, X: Input, *, reset: bool) -> Matrix:
     """Check X, and record (``reset``) or compare its width and its feature names."""
-    shape = getattr(X, "shape", ())
+    shape: tuple[int, ...] = getattr(X, "shape", ())
     if len(shape) == 2:
         check_limit(shape[0], MAX_ROWS, "rows")
         check_limit(shape[1], MAX_FEATURES, "features")

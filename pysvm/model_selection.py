@@ -71,8 +71,8 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
 
     def _model(self, **point: Any) -> BaseSVM:
         model = self._model_class()
-        vars(model).update(
-            {k: v for k, v in vars(self).items() if k in vars(model)}, verbose=False, **point
+        model.__dict__.update(
+            {k: v for k, v in self.__dict__.items() if k in model.__dict__}, verbose=False, **point
         )
         return model
 
@@ -101,7 +101,7 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
     ) -> list[tuple[Array, Array]]:
         y = training.targets
         if is_classifier(self):
-            y = vars(prototype)["classes_"][y.astype(np.intp)]
+            y = prototype.__dict__["classes_"][y.astype(np.intp)]
         splitter = check_cv(self.cv, y, classifier=is_classifier(self))
         rows = np.arange(len(y))  # indexing also takes masks and negative numbers
         splits = [
@@ -134,7 +134,7 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
         self : object
             The fitted search.
         """
-        check_parameters(self, vars(self))
+        check_parameters(self, self.__dict__)
         scorer = self._scorer()
         prototype = self._model()
         training = prototype._read(X, y, sample_weight)
@@ -169,34 +169,33 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
         )
 
         fitted = unfitted_copy(self)
-        vars(fitted).pop("best_estimator_", None)
+        fitted.__dict__.pop("best_estimator_", None)
         for name in ("n_features_in_", "feature_names_in_", "classes_"):
-            if name in vars(best):
-                vars(fitted)[name] = vars(best)[name]
+            if name in best.__dict__:
+                fitted.__dict__[name] = best.__dict__[name]
         fitted.n_splits_ = len(splits)
         fitted.cv_results_ = table = _results_table(grid, columns)
         fitted.best_index_ = int(table["rank_test_score"].argmin())
         fitted.best_params_ = table["params"][fitted.best_index_]
         fitted.best_score_ = float(table["mean_test_score"][fitted.best_index_])
         if self.refit:
-            vars(best).update(fitted.best_params_)
+            best.__dict__.update(fitted.best_params_)
             best._train(training, earlier={})
             fitted.best_estimator_ = best
-        self.__dict__ = vars(fitted)
+        self.__dict__ = fitted.__dict__
         return self
 
     def _best(self) -> Any:
         check_is_fitted(self)
-        if "best_estimator_" not in vars(self):
+        if "best_estimator_" not in self.__dict__:
             raise AttributeError(
                 f"This {type(self).__name__} was fitted with refit=False, so it has no model."
             )
-        return vars(self)["best_estimator_"]
+        return self.__dict__["best_estimator_"]
 
     def predict(self, X: Input) -> Array:
         """Predict with ``best_estimator_``."""
-        predictions: Array = self._best().predict(X)
-        return predictions
+        return self._best().predict(X)
 
     def score(self, X: Input, y: Input, sample_weight: Input = None) -> float:
         """Score ``best_estimator_`` with the measure that the search used."""
@@ -269,20 +268,17 @@ class SVCCV(ClassifierMixin, _BaseSearch):  # type: ignore[misc]
 
     def decision_function(self, X: Input) -> Floats:
         """Compute the decision values of ``best_estimator_``."""
-        scores: Floats = self._best().decision_function(X)
-        return scores
+        return self._best().decision_function(X)
 
     @available_if(check_probability_flag)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Input) -> Floats:
         """Estimate class probabilities with ``best_estimator_``."""
-        probabilities: Floats = self._best().predict_proba(X)
-        return probabilities
+        return self._best().predict_proba(X)
 
     @available_if(check_probability_flag)  # type: ignore[untyped-decorator]
     def predict_log_proba(self, X: Input) -> Floats:
         """Compute the logarithm of `predict_proba`."""
-        logarithms: Floats = self._best().predict_log_proba(X)
-        return logarithms
+        return self._best().predict_log_proba(X)
 
 
 @documented

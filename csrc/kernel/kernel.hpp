@@ -35,6 +35,10 @@ struct Kernel {
     }
   }
 
+  bool is_constant() const {
+    return gamma == 0 && kind != KernelKind::linear && kind != KernelKind::precomputed;
+  }
+
   /// Whether moving all points by one vector leaves a model unchanged but for its intercept.
   /// For the linear kernel that needs coefficients that sum to zero.
   bool ignores_translation(bool zero_sum) const {

@@ -7,7 +7,10 @@
 namespace pysvm {
 
 ErrorModel::ErrorModel(const KernelMatrix& matrix, IndexSpan points)
-    : weights_(points.size()), terms_(matrix.points().space().terms) {
+    : weights_(points.size()),
+      terms_(matrix.points().space().terms),
+      bounded_(matrix.kernel().kind == KernelKind::rbf ||
+               matrix.kernel().kind == KernelKind::sigmoid) {
   const Index n = std::ssize(points);
   // A given kernel can be large off a small diagonal, so one of its rows sets a floor.
   double floor = 0;
@@ -19,6 +22,7 @@ ErrorModel::ErrorModel(const KernelMatrix& matrix, IndexSpan points)
   for (Index v = 0; v < n; ++v) {
     const double squared_norm = matrix.points().squared_norm(points[v]);
     weights_[v] = error_weight(matrix.kernel(), std::max(std::abs(squared_norm), floor));
+    heaviest_ = std::max(heaviest_, weights_[v]);
     if (!std::isfinite(4 * weights_[v] * weights_[v]) || !std::isfinite(4 * squared_norm)) {
       throw std::overflow_error("kernel values overflow");
     }
@@ -33,15 +37,13 @@ ErrorModel::ErrorModel(const KernelMatrix& matrix, IndexSpan points)
 }
 
 bool ErrorModel::float32_suffices(const Problem& problem, double tolerance) const {
-  double heaviest = 0;
   double squares = 0;
   for (Index v = 0; v < problem.size(); ++v) {
     const double term = std::max(problem.upper[v], -problem.lower[v]) * weights_[v];
-    heaviest = std::max(heaviest, weights_[v]);
     squares += term * term;
   }
   // Heavy tails: the largest rows must keep some digits too. And all must stay well within range.
-  const bool in_range = heaviest < 60 * typical_weight_ && heaviest < 1e6 &&
+  const bool in_range = heaviest_ < 60 * typical_weight_ && heaviest_ < 1e6 &&
                         typical_weight_ > 1e-6 && squares > 1e-30;
   // This supposes that every variable reaches its bound, so the real error is far smaller, and
   // whatever remains of it is corrected afterwards.
@@ -61,9 +63,20 @@ double ErrorModel::amplification(std::span<const double> peaks) const {
   return sum / 8 + std::sqrt(squares) * (8 + std::sqrt(terms_));
 }
 
+double ErrorModel::float64_noise(const Variables& variables) const {
+  double squares = 0;
+  double deciding = typical_weight_;
+  for (Index v = 0; v < variables.size(); ++v) {
+    const double term = roundoff<double> * variables.beta()[v] * weights_[v];
+    squares += term * term;
+    deciding = std::max(deciding, variables.is_free(v) ? weights_[v] : 0);
+  }
+  return 2 * deciding * std::sqrt(squares);
+}
+
 double ErrorModel::largest_usable(Index v, double scale) const {
   constexpr double usable_range = 1e-2 / roundoff<double>;
-  const double weight = std::max(weights_[v], typical_weight_);
+  const double weight = bounded_ ? 1 : std::max(weights_[v], typical_weight_);
   return std::min(usable_range * scale / (weight * weight), 1e290);
 }
 

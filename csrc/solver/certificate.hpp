@@ -21,6 +21,11 @@ class ErrorModel {
   /// Residual v is off by less than roundoff * weight(v) * this, if |beta| stayed below `peaks`.
   double amplification(std::span<const double> peaks) const;
   double weight(Index v) const { return weights_[v]; }
+  double heaviest() const { return heaviest_; }
+  double typical_value() const { return typical_weight_ * typical_weight_; }
+
+  /// The likely error of the gap when it is computed afresh in float64.
+  double float64_noise(const Variables& variables) const;
 
   /// The size of variable v at which rounding error would swamp scores of size `scale`.
   double largest_usable(Index v, double scale) const;
@@ -28,7 +33,9 @@ class ErrorModel {
  private:
   std::vector<double> weights_;
   double typical_weight_ = 0;
+  double heaviest_ = 0;
   double terms_;
+  bool bounded_;  // no kernel value exceeds one
 };
 
 /// Recomputes in float64 the residuals that could decide the gap, if each is off by at most

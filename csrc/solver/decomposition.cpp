@@ -77,7 +77,6 @@ void subtract_product(const Move& move, const Gram<T>& gram, IndexSpan rows,
 
 template <class T>
 Status Decomposition<T>::minimise(Variables& variables, Gram<T>& gram, double tolerance) {
-  whole_ = &variables;
   const bool direct = starts_direct(gram);
   if (direct && !gram.suits_single_rows()) gram.prefetch();
   return solve({variables, gram, tolerance, direct, endless});
@@ -90,16 +89,16 @@ Status Decomposition<T>::solve(Level level) {
     const Extremes extremes = level.variables.extremes();
     if (const std::optional<Status> status = reason_to_stop(level, extremes)) return *status;
 
-    const Index steps_before = *steps_;
+    const Index steps_before = effort_->steps;
     if (const Indices active = worthwhile_shrinking(level, extremes); !active.empty()) {
       solve_shrunk(level, active, extremes.gap());
     } else if (level.direct) {
-      *steps_ += direct_method_.round(level.variables, level.gram, extremes, level.tolerance,
-                                      options_->most_steps - *steps_);
+      direct_method_.round(level.variables, level.gram, extremes, level.tolerance,
+                           options_->most_steps, *effort_);
     } else {
       solve_working_set(level, extremes);
     }
-    if (*steps_ == steps_before)
+    if (effort_->steps == steps_before)
       return reason_to_stop(level, extremes).value_or(Status::precision_limit);
   }
   return Status::crawling;
@@ -108,18 +107,16 @@ Status Decomposition<T>::solve(Level level) {
 template <class T>
 std::optional<Status> Decomposition<T>::reason_to_stop(Level& level,
                                                        const Extremes& extremes) const {
-  // Far beyond what any solvable problem has been seen to need. It makes sure that a fit ends.
-  const Index crawl_limit = 2'000'000 + 20'000 * whole_->size();
   constexpr Index rounds_between_checks = 8;
   constexpr double smallest_gap = 1e-290;  // scores are divided by the gap
 
   const double gap = extremes.gap();
   if (options_->progress != nullptr && level.most_rounds == endless) options_->progress->gap = gap;
-  if (*steps_ >= options_->most_steps) return Status::step_limit;
+  if (effort_->steps >= options_->most_steps) return Status::step_limit;
   if (gap < level.tolerance) return Status::converged;
-  if (*steps_ >= crawl_limit) return Status::crawling;
+  if (effort_->total() >= effort_->limit) return Status::crawling;
   // Every problem gets a first round, so that a model that runs out of time is still a model.
-  if (*steps_ > 0 && Team::Clock::now() > options_->deadline) return Status::time_limit;
+  if (effort_->steps > 0 && Team::Clock::now() > options_->deadline) return Status::time_limit;
   if (!(gap > smallest_gap && gap < infinity)) return Status::precision_limit;
   if ((level.round + 1) % rounds_between_checks == 0 &&
       gap < resolution(level.variables, level.gram, extremes)) {

@@ -20,8 +20,7 @@ namespace pysvm {
 template <class T>
 class Decomposition {
  public:
-  /// `steps` counts SMO steps over all the runs on one problem.
-  Decomposition(const Options& options, Index& steps) : options_(&options), steps_(&steps) {}
+  Decomposition(const Options& options, Effort& effort) : options_(&options), effort_(&effort) {}
 
   /// Brings the gap below `tolerance`, as far as kernel values of type T show it.
   Status minimise(Variables& variables, Gram<T>& gram, double tolerance);
@@ -50,8 +49,7 @@ class Decomposition {
   Index solve_part(Level& level, IndexSpan part, double tolerance, bool direct, Index most_rounds);
 
   const Options* options_;
-  Index* steps_;
-  const Variables* whole_ = nullptr;
+  Effort* effort_;
   DirectMethod<T> direct_method_;
 };
 

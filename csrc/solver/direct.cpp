@@ -27,8 +27,9 @@ double with_update(Variables& variables, Gram<T>& gram, Change change) {
 }  // namespace
 
 template <class T>
-Index DirectMethod<T>::round(Variables& variables, Gram<T>& gram, const Extremes& extremes,
-                             double tolerance, Index steps_left) {
+void DirectMethod<T>::round(Variables& variables, Gram<T>& gram, const Extremes& extremes,
+                            double tolerance, Index step_limit, Effort& effort) {
+  const Index steps_left = step_limit - effort.steps;
   // Long enough to repay the update that follows, short enough to shrink in good time.
   const Index most_steps = std::min(std::max<Index>(variables.size() * 3 / 4, 100), steps_left);
   Index steps = 0;
@@ -38,17 +39,20 @@ Index DirectMethod<T>::round(Variables& variables, Gram<T>& gram, const Extremes
   const double step_cycles = 200 + static_cast<double>(variables.size() * size_of<T>) / 10;
   const double cycles = static_cast<double>(steps) * step_cycles;
   credit_cycles_ += cycles * credit_rate_;
-  if (steps == most_steps && steps < steps_left) try_newton(variables, gram, gain / cycles);
-  return steps;
+  effort.steps += steps;
+  if (steps == most_steps && steps < steps_left) {
+    effort.newton += try_newton(variables, gram, gain / cycles) / step_cycles;
+  }
 }
 
+/// Returns the cycles spent.
 template <class T>
-void DirectMethod<T>::try_newton(Variables& variables, Gram<T>& gram, double smo_gain_per_cycle) {
+double DirectMethod<T>::try_newton(Variables& variables, Gram<T>& gram, double smo_gain_per_cycle) {
   constexpr double overdraft = 4;  // a factorisation is wasted if its steps are cut short
   constexpr double rate_range = 16;
   const Indices free = variables.free_variables();
   const Index count = std::min(std::ssize(free), most_newton_variables);
-  if (count < 3 || credit_cycles_ < newton_setup_cycles(count)) return;
+  if (count < 3 || credit_cycles_ < newton_setup_cycles(count)) return 0;
 
   const IndexSpan chosen =
       IndexSpan(free).subspan(scramble(++turns_) % (free.size() - count + 1), count);
@@ -59,6 +63,7 @@ void DirectMethod<T>::try_newton(Variables& variables, Gram<T>& gram, double smo
   credit_cycles_ -= cycles;
   credit_rate_ = std::clamp(credit_rate_ * (gain / cycles > smo_gain_per_cycle ? 2 : 0.5),
                             1 / rate_range, rate_range);
+  return cycles;
 }
 
 template <class T>

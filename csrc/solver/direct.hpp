@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernel/gram.hpp"
+#include "solver/options.hpp"
 #include "solver/variables.hpp"
 
 namespace pysvm {
@@ -13,15 +14,15 @@ namespace pysvm {
 template <class T>
 class DirectMethod {
  public:
-  /// Works towards `tolerance` for a while, and returns the number of SMO steps taken.
-  Index round(Variables& variables, Gram<T>& gram, const Extremes& extremes, double tolerance,
-              Index steps_left);
+  /// Works towards `tolerance` for a while. `effort.steps` does not pass `step_limit`.
+  void round(Variables& variables, Gram<T>& gram, const Extremes& extremes, double tolerance,
+             Index step_limit, Effort& effort);
 
   /// Tries, briefly, to go from near the optimum to the optimum itself.
   static void polish(Variables& variables, Gram<T>& gram, double tolerance);
 
  private:
-  void try_newton(Variables& variables, Gram<T>& gram, double smo_gain_per_cycle);
+  double try_newton(Variables& variables, Gram<T>& gram, double smo_gain_per_cycle);
 
   double credit_cycles_ = 0;
   double credit_rate_ = 0.25;

@@ -10,6 +10,11 @@ namespace {
 /// textbook examples come out as in the textbook, whatever path the solver took.
 constexpr Index tiny_problem = 128;
 
+/// Efforts, in SMO steps. The first is far beyond what any solvable problem has been seen to need.
+/// The second is for resolving a nu-SVC margin, which may well be zero.
+double most_effort(Index variables) { return 4e6 + 2e4 * static_cast<double>(variables); }
+double margin_effort(Index variables) { return 2e5 + 1e3 * static_cast<double>(variables); }
+
 bool is_limit(Status status) {
   return status != Status::converged && status != Status::precision_limit;
 }
@@ -43,7 +48,7 @@ struct Solver::Run {
   Variables variables;
   std::vector<double> peaks;  ///< The largest |beta| that has left its rounding error behind.
   double roundoff = 0;
-  Index steps = 0;
+  Effort effort{};
   bool restarted = false;
 
   void note_peaks(std::span<const double> beta) {
@@ -87,6 +92,7 @@ void Solver::start(Run& run, Iterate known) {
 template <class T>
 Status Solver::refine(Run& run, double tolerance) {
   constexpr int attempts = 4;
+  constexpr double negligible_share = 1e-5;
   double aim = 0.95 * tolerance;
   for (int attempt = 0; attempt < attempts; ++attempt, aim *= 0.7) {
     run.note_peaks(run.variables.beta());
@@ -99,14 +105,15 @@ Status Solver::refine(Run& run, double tolerance) {
 
     run.note_peaks(run.variables.beta());
     const double error = run.roundoff * errors_.amplification(run.peaks);
-    double heaviest = 0;
-    for (Index v = 0; v < run.problem.size(); ++v) heaviest = std::max(heaviest, errors_.weight(v));
-    const double drift = std::sqrt(1 + static_cast<double>(run.steps) / 100);
-    if (error * heaviest * drift > 1e-5 * tolerance) {
+    const double drift = std::sqrt(1 + static_cast<double>(run.effort.steps) / 100);
+    if (error * errors_.heaviest() * drift > negligible_share * tolerance) {
       certify(run.problem, *matrix_, points_, errors_, error, run.variables);
     }
     if (status == Status::step_limit) return status;
-    if (run.variables.extremes().gap() < tolerance) return Status::converged;
+    // Another float64 sum would round differently, and must find the gap within tolerance too.
+    const double safe = tolerance - std::min(errors_.float64_noise(run.variables), 0.9 * tolerance);
+    if (run.variables.extremes().gap() < safe) return Status::converged;
+    aim = std::min(aim, safe);
     if (is_limit(status)) return status;
   }
   return Status::precision_limit;
@@ -124,7 +131,7 @@ Status Solver::minimise(Run& run, double tolerance) {
     Options trial = run.options;
     trial.most_steps = static_cast<Index>(patience);
     const Status status =
-        Decomposition<T>(trial, run.steps).minimise(run.variables, gram<T>(), tolerance);
+        Decomposition<T>(trial, run.effort).minimise(run.variables, gram<T>(), tolerance);
     if (status != Status::step_limit) return status;
     run.restarted = true;
     if (auto beta = interior_point_start(*matrix_, points_, run.problem, run.options.deadline)) {
@@ -135,7 +142,7 @@ Status Solver::minimise(Run& run, double tolerance) {
         run.variables = std::move(other);
     }
   }
-  return Decomposition<T>(run.options, run.steps).minimise(run.variables, gram<T>(), tolerance);
+  return Decomposition<T>(run.options, run.effort).minimise(run.variables, gram<T>(), tolerance);
 }
 
 Status Solver::reach(Run& run, double tolerance) {
@@ -156,11 +163,13 @@ Status Solver::reach_relative_to_margin(Run& run) {
     const Status status = reach(run, tolerance);
     const double gap = run.variables.extremes().gap();
     const double scale = std::min(1.0, margin(run.variables));
-    if (is_limit(status)) return status;
-    const double noise = roundoff<double> * errors_.amplification(run.peaks) * errors_.weight(0);
-    if (scale + gap < noise / wanted) return Status::no_margin;
+    if (is_limit(status))
+      return status == Status::crawling && scale < gap ? Status::no_margin : status;
+    if ((scale + gap) * wanted < errors_.float64_noise(run.variables)) return Status::no_margin;
     if (gap < wanted * scale) return Status::converged;
     if (status != Status::converged || gap == 0) return scale > gap ? status : Status::no_margin;
+    if (tolerance == wanted)
+      run.effort.limit = 10 * run.effort.total() + margin_effort(run.problem.size());
     tolerance = std::min(gap, 0.9 * wanted * std::max(scale, gap));
   }
 }
@@ -182,6 +191,7 @@ Solution Solver::solve(const Problem& problem, const Options& options, std::vect
   make_feasible(posed, guess);
   Run run{posed, options, Variables(posed, std::move(guess), std::vector<double>(n)),
           std::vector<double>(n)};
+  run.effort.limit = most_effort(n);
   const double tolerance = options.tolerance * std::min(1.0, problem.scale);
   if (wants_float32(posed, tolerance)) {
     start<float>(run, std::move(known));
@@ -201,7 +211,7 @@ Solution Solver::solve(const Problem& problem, const Options& options, std::vect
   solution.summary = {.status = status,
                       .gap = scale > 0 ? gap / std::min(1.0, scale) : infinity,
                       .objective = objective(problem, run.variables),
-                      .steps = run.steps};
+                      .steps = run.effort.steps};
 
   Iterate& end = solution.iterate;
   end.beta = run.variables.beta();

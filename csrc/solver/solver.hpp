@@ -37,6 +37,9 @@ class Solver {
   Solution solve(const Problem& problem, const Options& options, std::vector<double> guess,
                  Iterate known);
 
+  /// The size of an ordinary kernel value.
+  double typical_value() const { return errors_.typical_value(); }
+
  private:
   struct Run;
 

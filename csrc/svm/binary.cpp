@@ -40,6 +40,13 @@ double scale_for_margin(const Problem& problem, std::span<const double> beta) {
   return fullest > 0 ? std::min(2 * problem.sums[0] / mass, 1 / fullest) : 1;
 }
 
+bool has_cancelling_pair(std::span<const double> beta) {
+  for (Index v = 0; v < std::ssize(beta); v += 2) {
+    if (beta[v] != 0 && beta[v + 1] != 0) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 double BinaryFit::coefficient(Index position) const {
@@ -56,7 +63,11 @@ BinaryTrainer::BinaryTrainer(const KernelMatrix& matrix, Formulation formulation
     : formulation_(formulation),
       targets_(std::move(targets)),
       variables_(std::ssize(rows) * variables_per_row(formulation)),
-      solver_(matrix, repeated(rows, variables_per_row(formulation)), cache_bytes) {}
+      solver_(matrix, repeated(rows, variables_per_row(formulation)), cache_bytes) {
+  if (formulation == Formulation::nu_svc && matrix.kernel().is_constant()) {
+    throw std::overflow_error("the kernel is constant, so the classes have no margin");
+  }
+}
 
 BinaryFit BinaryTrainer::fit(const Setting& setting, std::span<const double> weights,
                              const Options& options) {
@@ -92,16 +103,26 @@ BinaryFit BinaryTrainer::resume(std::span<const double> coefficients, double gro
 
 BinaryFit BinaryTrainer::solve(const PosedProblem& posed, const Options& options,
                                std::vector<double> guess, Iterate known) {
-  Solution solution = solver_.solve(posed.problem, options, std::move(guess), std::move(known));
+  Options strict = options;
+  if (formulation_ == Formulation::one_class) {
+    // The scores are sums of kernel values, so they are as small as those are.
+    const double scale = posed.problem.scale;
+    strict.tolerance *= std::min(1.0, scale * solver_.typical_value() / std::min(1.0, scale));
+  }
+  Solution solution = solver_.solve(posed.problem, strict, std::move(guess), std::move(known));
+  if (formulation_ == Formulation::nu_svr && has_cancelling_pair(solution.iterate.beta) &&
+      solution.summary.status == Status::converged) {
+    // The model shows only each pair's sum, and seen that way the gap can be three times as large.
+    strict.tolerance /= 3;
+    strict.most_steps -= solution.summary.steps;
+    const Index steps = solution.summary.steps;
+    solution = solver_.solve(posed.problem, strict, solution.iterate.beta, solution.iterate);
+    solution.summary.steps += steps;
+  }
   const auto [first, second] = solution.levels;
   const double level = posed.problem.groups == 2 ? first / 2 + second / 2 : first;
   double divisor = 1;
   if (posed.problem.scale_is_margin) {
-    if (solution.summary.status == Status::no_margin && solution.summary.steps == 0 &&
-        first == second) {
-      throw std::overflow_error(
-          "the kernel does not tell the classes apart, so the margin is zero");
-    }
     divisor = std::abs(second - first) / 2;
     if (divisor == 0) divisor = 1;
   }

@@ -58,7 +58,6 @@ def kernel_columns(path: str, X: Matrix, width: int) -> Floats:
     """The values of a precomputed kernel, which follow each row's number in column 0."""
     if X.nnz < X.shape[0] * width:
         raise ValueError(
-            f"{path}: each row of a precomputed kernel must list 0:<row number> and all {width} values"
+            f"{path}: a precomputed row must list 0:<row number> and all {width} values"
         )
-    values: Floats = X[:, 1 : width + 1].toarray()
-    return values
+    return X[:, 1 : width + 1].toarray()

@@ -28,12 +28,12 @@ def laplace_note(sigma: float, space: str = "") -> str:
 
 def _problems(model: BaseSVM, y: Floats) -> Iterator[tuple[Floats, Floats, int]]:
     """For each binary problem: its coefficients' sizes, their class weights, and its rows."""
-    sizes = np.abs(signed_coefficients(vars(model)))
+    sizes = np.abs(signed_coefficients(model.__dict__))
     if model._class_count() == 1:
         yield sizes[0], np.ones(sizes.shape[1]), len(y)
         return
     blocks = np.split(sizes, np.cumsum(model.n_support_)[:-1], axis=1)
-    rows, weights = np.bincount(y.astype(int)), vars(model)["class_weight_"]
+    rows, weights = np.bincount(y.astype(int)), model.__dict__["class_weight_"]
     for i, j in zip(*np.triu_indices(len(blocks), 1), strict=True):
         own = np.repeat(weights[[i, j]], model.n_support_[[i, j]])
         yield np.concatenate([blocks[i][j - 1], blocks[j][i]]), own, int(rows[i] + rows[j])
@@ -41,7 +41,7 @@ def _problems(model: BaseSVM, y: Floats) -> Iterator[tuple[Floats, Floats, int]]
 
 def training_report(model: BaseSVM, X: Matrix, y: Floats) -> Iterator[str]:
     """The lines of svm-train for a model that was fitted on X and y."""
-    state, kind = vars(model), model._formulation.name
+    state, kind = model.__dict__, model._formulation.name
     for number, (sizes, weights, rows) in enumerate(_problems(model, y)):
         C, objective = state.get("C", 1.0), model.objective_[number]
         yield f"*\noptimization finished, #iter = {np.atleast_1d(model.n_iter_)[number]}"

@@ -88,7 +88,7 @@ def _precomputed(path: str, X: Matrix) -> tuple[Floats, Array]:
 def train(options: Namespace) -> None:
     X, y = read_data(options.data)
     model: Any = ESTIMATOR_OF_TYPE[SVM_TYPES[options.svm_type]]()
-    wanted = vars(options) | {
+    wanted = options.__dict__ | {
         "kernel": kernel_name(KERNEL_TYPES[options.kernel_type]),
         "gamma": options.gamma or 1 / max(1, X.shape[1] - 1),
         "shrinking": bool(options.shrinking),

@@ -12,9 +12,7 @@ def fitted_model(estimator: Any) -> BaseSVM:
     """The estimator itself, or the best one of a search. Raises unless it is whole and fitted."""
     model = estimator._best() if hasattr(estimator, "_best") else estimator
     if not isinstance(model, BaseSVM):
-        raise TypeError(
-            f"Expected one of pysvm's kernel SVMs; got {type(model).__module__}.{type(model).__name__}."
-        )
+        raise TypeError(f"Expected one of pysvm's kernel SVMs; got {type(model)}.")
     state = model._fitted_state()
     state["_packed"].get(state)  # checks that the attributes agree with each other
     return model

@@ -18,9 +18,8 @@ def _opener(path: FilePath) -> Any:
 
 
 def open_text(path: FilePath) -> IO[str]:
-    """For reading. Bytes that are not UTF-8 do no harm in a comment, and fail to parse elsewhere."""
-    stream: IO[str] = _opener(path)(path, "rt", encoding="utf-8-sig", errors="replace")
-    return stream
+    """For reading. Bytes that are not UTF-8 pass in a comment, and fail to parse elsewhere."""
+    return _opener(path)(path, "rt", encoding="utf-8-sig", errors="replace")
 
 
 @contextmanager

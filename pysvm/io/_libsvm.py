@@ -52,7 +52,7 @@ def _file_vectors(model: BaseSVM, first_index: int) -> Matrix:
 
 def to_model_file(model: BaseSVM, first_index: int = 1) -> ModelFile:
     """`first_index` is what the file calls the model's first column."""
-    state = vars(model)
+    state = model.__dict__
     if "_X_fit" in state:
         raise ValueError("A LIBSVM model file cannot hold a callable kernel. Use pickle or skops.")
     name, gamma, coef0, degree = model._kernel
@@ -89,7 +89,7 @@ def from_model_file(file: ModelFile, width: int) -> BaseSVM:
     counts = header["nr_sv"] if file.is_classifier else np.array([len(support)])
     result = imported_result(support, counts, file.coefficients, -header["rho"])
 
-    state = vars(model)
+    state = model.__dict__
     state.update(n_features_in_=width, shape_fit_=(width if is_given else len(support), width))
     if file.is_classifier:
         state.update(

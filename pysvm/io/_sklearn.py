@@ -62,7 +62,7 @@ def to_sklearn(estimator: Any) -> Any:
     <class 'sklearn.svm._classes.SVC'>
     """
     model = fitted_model(estimator)
-    state = vars(model)
+    state = model.__dict__
     twin = next(
         getattr(originals, name) for name, cls in ESTIMATORS.items() if isinstance(model, cls)
     )()
@@ -72,7 +72,7 @@ def to_sklearn(estimator: Any) -> Any:
     _share_parameters(model, twin, has_probabilities=len(slopes) > 0)
     kernel, gamma, twin.coef0, twin.degree = model._kernel
     if "_X_fit" in state:
-        vars(twin)[_CALLABLE_DATA] = copy.deepcopy(state["_X_fit"])
+        twin.__dict__[_CALLABLE_DATA] = copy.deepcopy(state["_X_fit"])
     else:
         twin.kernel = kernel
 
@@ -84,7 +84,7 @@ def to_sklearn(estimator: Any) -> Any:
             type(vectors)(parts, shape=vectors.shape, copy=True),
             explicit_csr(coefficients),
         )
-    vars(twin).update(
+    twin.__dict__.update(
         _copies(state, (*_DESCRIPTIONS, "dual_coef_", "intercept_")),
         support_=np.array(state["support_"], dtype=np.int32),
         support_vectors_=vectors if is_sparse else np.array(vectors, dtype=np.float64, order="C"),
@@ -131,7 +131,7 @@ def from_sklearn(estimator: Any) -> BaseSVM:
             f"got {type(estimator).__module__}.{type(estimator).__name__}."
         )
     check_is_fitted(estimator)
-    state = vars(estimator)
+    state = estimator.__dict__
     model: BaseSVM = matches[0]()
     is_classifier = "classes_" in state
     _share_parameters(
@@ -154,10 +154,10 @@ def from_sklearn(estimator: Any) -> BaseSVM:
     result.update(slopes=estimator._probA.copy(), offsets=estimator._probB.copy())
     kernel, vectors = estimator.kernel, estimator.support_vectors_.copy()
     if callable(kernel):
-        vars(model)["_X_fit"] = copy.deepcopy(state[_CALLABLE_DATA])
+        model.__dict__["_X_fit"] = copy.deepcopy(state[_CALLABLE_DATA])
         kernel, vectors = "precomputed", np.empty((0, 0))
     model._set_model(
         (kernel, float(estimator._gamma), float(model.coef0), int(model.degree)), vectors, result
     )
-    vars(model).update(_copies(state, _DESCRIPTIONS))
+    model.__dict__.update(_copies(state, _DESCRIPTIONS))
     return model
