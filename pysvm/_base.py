@@ -25,6 +25,8 @@ from pysvm._validation import (
 )
 
 NOT_FINITE = "The dual coefficients or intercepts are not finite"
+#: What one fit may set, and the next may not.
+_OPTIONAL_STATE = ("n_features_in_", "feature_names_in_", "_X_fit", "_libsvm_extras")
 
 Self = TypeVar("Self", bound="BaseSVM")
 Estimator = TypeVar("Estimator")
@@ -40,12 +42,7 @@ def unfitted_copy(estimator: Estimator) -> Estimator:
     """A shallow copy on which a fit can fail without a trace."""
     draft = object.__new__(type(estimator))
     draft.__dict__.update(estimator.__dict__)
-    for name in (
-        "n_features_in_",
-        "feature_names_in_",
-        "_X_fit",
-        "_libsvm_extras",
-    ):  # not every fit sets these
+    for name in _OPTIONAL_STATE:
         draft.__dict__.pop(name, None)
     return draft
 

@@ -137,6 +137,8 @@ best_index_ : int
     Its position in ``cv_results_``.
 best_estimator_ : estimator
     The model with those parameters, fitted on all the data. Only with ``refit=True``.
+n_iter_ : int or ndarray
+    The SMO steps of that fit.
 cv_results_ : dict of ndarrays
     The columns of ``GridSearchCV``, in its order of points. ``pandas.DataFrame`` reads it.
 n_splits_ : int

@@ -64,23 +64,15 @@ class _PackedModel:
         self._held: tuple[Any, Any, Any, bytes, _core.Predictor] | None = None
 
     def get(self, state: State) -> _core.Predictor:
-        vectors, coefficients, support = (
-            state["support_vectors_"],
-            state["dual_coef_"],
-            state["support_"],
-        )
-        counts = state["_n_support"].tobytes()
-        held = self._held
-        if (
-            held
-            and held[0] is vectors
-            and held[1] is coefficients
-            and held[2] is support
-            and held[3] == counts
-        ):
-            return held[4]
+        vectors, coefficients = state["support_vectors_"], state["dual_coef_"]
+        support, counts = state["support_"], state["_n_support"].tobytes()
         if len(state.get("classes_", [0])) != len(state["_n_support"]):
             raise ValueError("the classes and their counts of support vectors disagree")
+        if self._held:
+            old_vectors, old_coefficients, old_support, old_counts, predictor = self._held
+            is_same = old_vectors is vectors and old_coefficients is coefficients
+            if is_same and old_support is support and old_counts == counts:
+                return predictor
         predictor = _core.Predictor(
             core_kernel(*state["_kernel"]),
             canonical_csr(vectors).copy() if sp.issparse(vectors) else np.asarray(vectors),
@@ -172,19 +164,11 @@ class SVMModel(BaseEstimator):  # type: ignore[misc]
     def _predict(self, state: State, X: Input, output: _core.Output) -> Floats:
         X = self._prediction_rows(state, X)
         threads = thread_count(state["n_jobs"]) if X.shape[0] > 1 else 1
+        sigmoids = state.get("probA_", _NO_SIGMOIDS), state.get("probB_", _NO_SIGMOIDS)
         try:
-            result: Floats | None = (
-                state["_packed"]
-                .get(state)
-                .predict(
-                    X,
-                    output,
-                    state["intercept_"],
-                    public_sign(state),
-                    state.get("probA_", _NO_SIGMOIDS),
-                    state.get("probB_", _NO_SIGMOIDS),
-                    threads,
-                )
+            predictor = state["_packed"].get(state)
+            result: Floats | None = predictor.predict(
+                X, output, state["intercept_"], public_sign(state), *sigmoids, threads
             )
         except (ValueError, TypeError) as error:
             raise ValueError(

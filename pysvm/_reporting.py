@@ -24,7 +24,8 @@ _EXPLANATIONS = {
     ),
     Status.precision_limit: (
         "Rounding error in float64 is larger than tol. Either tol is too small, or C, the "
-        "targets or the kernel values are too large: raise tol or lower C. " + _SCALE
+        "targets or the kernel values are too large: raise tol or lower C, and check that a given "
+        "kernel is symmetric. " + _SCALE
     ),
     Status.unbounded: (
         "The coefficients grew beyond what float64 can follow, and were capped. Either no model "

@@ -1,6 +1,5 @@
 """Runs a grid of fits on a set of folds, in pieces that are independent of each other."""
 
-import inspect
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -32,7 +31,7 @@ class Study:
     splits: list[tuple[Array, Array]]
     settings: list[tuple[float, float]]  #: (C, epsilon), with C rising within each epsilon.
     scorer: Callable[..., float] | None  #: None means accuracy or R², with no models built.
-    is_weighted: bool
+    weighs_scores: bool  #: Whether the scorer is given the sample weights.
     seed: int | None
 
     def __sizeof__(self) -> int:
@@ -73,11 +72,8 @@ def _custom_score(study: Study, scorer: Callable[..., float], model: BaseSVM, te
     truth = training.targets[test]
     if is_classifier(model):
         truth = model.__dict__["classes_"][truth.astype(np.intp)]
-    if study.is_weighted and "sample_weight" in inspect.signature(scorer).parameters:
-        return scorer(
-            model, training.matrix[test], truth, sample_weight=training.sample_weights[test]
-        )
-    return scorer(model, training.matrix[test], truth)
+    weights = {"sample_weight": training.sample_weights[test]} if study.weighs_scores else {}
+    return scorer(model, training.matrix[test], truth, **weights)
 
 
 def run_piece(study: Study, piece: Piece, on_progress: OnProgress | None = None) -> Floats:

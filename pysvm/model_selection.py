@@ -1,6 +1,7 @@
 """Cross-validated searches over C, gamma and epsilon that share work between their fits."""
 
 import copy
+import inspect
 import itertools
 import warnings
 from contextlib import nullcontext
@@ -53,6 +54,17 @@ def _results_table(grid: Grid, columns: dict[str, Floats]) -> State:
     losses = np.where(np.isnan(means), np.inf, -means)
     table["rank_test_score"] = (1 + np.searchsorted(np.sort(losses), losses)).astype(np.int32)
     return table
+
+
+def _takes_weights(scorer: Any) -> bool:
+    """Whether a scorer, or the metric behind it, takes weights. Warns if not, like GridSearchCV."""
+    takes = "sample_weight" in inspect.signature(getattr(scorer, "_score_func", scorer)).parameters
+    if not takes:
+        warnings.warn(
+            f"The scorer {scorer} does not take sample_weight, so the scores are unweighted.",
+            stacklevel=3,
+        )
+    return takes
 
 
 class _BaseSearch(BaseEstimator):  # type: ignore[misc]
@@ -155,7 +167,7 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
             splits,
             [settings[s] for s in sequence],
             scorer,
-            sample_weight is not None,
+            sample_weight is not None and scorer is not None and _takes_weights(scorer),
             seed,
         )
         with progress_bar(self, "fits") if self.verbose else nullcontext(None) as on_progress:
@@ -169,7 +181,8 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
         )
 
         fitted = unfitted_copy(self)
-        fitted.__dict__.pop("best_estimator_", None)
+        for name in ("best_estimator_", "n_iter_"):
+            fitted.__dict__.pop(name, None)
         for name in ("n_features_in_", "feature_names_in_", "classes_"):
             if name in best.__dict__:
                 fitted.__dict__[name] = best.__dict__[name]
@@ -181,7 +194,7 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
         if self.refit:
             best.__dict__.update(fitted.best_params_)
             best._train(training, earlier={})
-            fitted.best_estimator_ = best
+            fitted.best_estimator_, fitted.n_iter_ = best, best.n_iter_
         self.__dict__ = fitted.__dict__
         return self
 

@@ -74,10 +74,9 @@ double ErrorModel::float64_noise(const Variables& variables) const {
   return 2 * deciding * std::sqrt(squares);
 }
 
-double ErrorModel::largest_usable(Index v, double scale) const {
-  constexpr double usable_range = 1e-2 / roundoff<double>;
+double ErrorModel::size_for_noise(Index v, double noise) const {
   const double weight = bounded_ ? 1 : std::max(weights_[v], typical_weight_);
-  return std::min(usable_range * scale / (weight * weight), 1e290);
+  return std::min(noise / roundoff<double> / (weight * weight), 1e290);
 }
 
 void certify(const Problem& problem, const KernelMatrix& matrix, IndexSpan points,

@@ -27,8 +27,8 @@ class ErrorModel {
   /// The likely error of the gap when it is computed afresh in float64.
   double float64_noise(const Variables& variables) const;
 
-  /// The size of variable v at which rounding error would swamp scores of size `scale`.
-  double largest_usable(Index v, double scale) const;
+  /// The size at which variable v adds a rounding error of `noise` to the scores.
+  double size_for_noise(Index v, double noise) const;
 
  private:
   std::vector<double> weights_;

@@ -44,6 +44,11 @@ enum class Status : std::uint8_t {
   crawling,         ///< Progress was too slow ever to end.
 };
 
+/// Whether the solver was cut off, so that going on in any other way would be wrong too.
+constexpr bool is_limit(Status status) {
+  return status != Status::converged && status != Status::precision_limit;
+}
+
 struct Summary {
   Status status = Status::converged;
   /// The KKT gap, divided by the problem's scale if that is below one.

@@ -15,10 +15,6 @@ constexpr Index tiny_problem = 128;
 double most_effort(Index variables) { return 4e6 + 2e4 * static_cast<double>(variables); }
 double margin_effort(Index variables) { return 2e5 + 1e3 * static_cast<double>(variables); }
 
-bool is_limit(Status status) {
-  return status != Status::converged && status != Status::precision_limit;
-}
-
 double margin(const Variables& variables) {
   const PerGroup levels = variables.levels();
   return (levels[1] - levels[0]) / 2;
@@ -32,6 +28,19 @@ double objective(const Problem& problem, const Variables& variables) {
         problem.epsilon * std::abs(beta) - beta * (problem.target[v] + variables.residual[v]) / 2;
   }
   return sum;
+}
+
+/// The problem with narrower bounds, if any variable could carry more rounding error than `noise`.
+std::optional<Problem> capped(const Problem& problem, const ErrorModel& errors, double noise) {
+  std::optional<Problem> narrowed;
+  for (Index v = 0; v < problem.size() && problem.sums[0] == 0; ++v) {
+    const double limit = errors.size_for_noise(v, noise);
+    if (problem.upper[v] <= limit && problem.lower[v] >= -limit) continue;
+    Problem& copy = narrowed ? *narrowed : narrowed.emplace(problem);
+    copy.upper[v] = std::min(copy.upper[v], limit);
+    copy.lower[v] = std::max(copy.lower[v], -limit);
+  }
+  return narrowed;
 }
 
 }  // namespace
@@ -106,7 +115,9 @@ Status Solver::refine(Run& run, double tolerance) {
     run.note_peaks(run.variables.beta());
     const double error = run.roundoff * errors_.amplification(run.peaks);
     const double drift = std::sqrt(1 + static_cast<double>(run.effort.steps) / 100);
-    if (error * errors_.heaviest() * drift > negligible_share * tolerance) {
+    // A given kernel is always checked, because the updates suppose that it is symmetric.
+    if (error * errors_.heaviest() * drift > negligible_share * tolerance ||
+        matrix_->kernel().kind == KernelKind::precomputed) {
       certify(run.problem, *matrix_, points_, errors_, error, run.variables);
     }
     if (status == Status::step_limit) return status;
@@ -176,16 +187,27 @@ Status Solver::reach_relative_to_margin(Run& run) {
 
 Solution Solver::solve(const Problem& problem, const Options& options, std::vector<double> guess,
                        Iterate known) {
-  const Index n = problem.size();
   // Bounds beyond the reach of float64 are drawn in, so that an unbounded problem still ends.
-  std::optional<Problem> narrowed;
-  for (Index v = 0; v < n && problem.sums[0] == 0; ++v) {
-    const double limit = errors_.largest_usable(v, problem.scale);
-    if (problem.upper[v] <= limit && problem.lower[v] >= -limit) continue;
-    Problem& copy = narrowed ? *narrowed : narrowed.emplace(problem);
-    copy.upper[v] = std::min(copy.upper[v], limit);
-    copy.lower[v] = std::max(copy.lower[v], -limit);
-  }
+  constexpr double utmost_noise = 1e-2;
+  Solution first =
+      solve_capped(problem, options, utmost_noise, std::move(guess), std::move(known));
+  if (first.summary.status != Status::unbounded) return first;
+
+  // Coefficients at that cap are mostly rounding error. A far lower one gives a usable model.
+  constexpr double harmless_noise = 1e-8;
+  Options rest = options;
+  rest.most_steps -= first.summary.steps;
+  Solution second = solve_capped(problem, rest, harmless_noise, std::vector<double>(problem.size()),
+                                 Iterate(problem.size()));
+  second.summary.steps += first.summary.steps;
+  return second;
+}
+
+/// No variable may grow until its rounding error is more than `noise`, as a share of the scale.
+Solution Solver::solve_capped(const Problem& problem, const Options& options, double noise,
+                              std::vector<double> guess, Iterate known) {
+  const Index n = problem.size();
+  const std::optional<Problem> narrowed = capped(problem, errors_, noise * problem.scale);
   const Problem& posed = narrowed ? *narrowed : problem;
 
   make_feasible(posed, guess);
@@ -207,6 +229,9 @@ Solution Solver::solve(const Problem& problem, const Options& options, std::vect
     gap = Variables(problem, run.variables.beta(), run.variables.residual).extremes().gap();
     if (gap > run.variables.extremes().gap() && gap >= tolerance && !is_limit(status))
       status = Status::unbounded;
+  }
+  if (status == Status::precision_limit && gap < tolerance) {
+    gap = std::max(tolerance, errors_.float64_noise(run.variables));  // no smaller one can be known
   }
   solution.summary = {.status = status,
                       .gap = scale > 0 ? gap / std::min(1.0, scale) : infinity,

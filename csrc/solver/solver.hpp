@@ -51,6 +51,8 @@ class Solver {
   Status refine(Run& run, double tolerance);
   template <class T>
   Status minimise(Run& run, double tolerance);
+  Solution solve_capped(const Problem& problem, const Options& options, double noise,
+                        std::vector<double> guess, Iterate known);
   Status reach(Run& run, double tolerance);
   Status reach_relative_to_margin(Run& run);
   bool wants_float32(const Problem& problem, double tolerance) const;

@@ -47,6 +47,23 @@ bool has_cancelling_pair(std::span<const double> beta) {
   return false;
 }
 
+/// In nu-SVR, a row's two variables cancel only if the tube has no width. The model shows just
+/// their sum, which has lost digits. So this merges them, and finishes without the limit on their
+/// sizes, which does not bind.
+Solution without_tube(Solver& solver, Problem problem, Options options, const Solution& first) {
+  problem.groups = 1;
+  problem.sums = {};
+  std::fill(problem.group.begin(), problem.group.end(), 0);
+  std::vector<double> merged = first.iterate.beta;
+  for (Index v = 0; v < problem.size(); v += 2) {
+    merged[v] = merged[v + 1] = merged[v] + merged[v + 1];  // clipping leaves it with one of them
+  }
+  options.most_steps -= first.summary.steps;
+  Solution solution = solver.solve(problem, options, std::move(merged), Iterate(problem.size()));
+  solution.summary.steps += first.summary.steps;
+  return solution;
+}
+
 }  // namespace
 
 double BinaryFit::coefficient(Index position) const {
@@ -104,23 +121,18 @@ BinaryFit BinaryTrainer::resume(std::span<const double> coefficients, double gro
 BinaryFit BinaryTrainer::solve(const PosedProblem& posed, const Options& options,
                                std::vector<double> guess, Iterate known) {
   Options strict = options;
+  // One-class scores are sums of kernel values, so they are as small as those are.
   if (formulation_ == Formulation::one_class) {
-    // The scores are sums of kernel values, so they are as small as those are.
-    const double scale = posed.problem.scale;
-    strict.tolerance *= std::min(1.0, scale * solver_.typical_value() / std::min(1.0, scale));
+    strict.tolerance *= std::min(1.0, solver_.typical_value());
   }
   Solution solution = solver_.solve(posed.problem, strict, std::move(guess), std::move(known));
-  if (formulation_ == Formulation::nu_svr && has_cancelling_pair(solution.iterate.beta) &&
-      solution.summary.status == Status::converged) {
-    // The model shows only each pair's sum, and seen that way the gap can be three times as large.
-    strict.tolerance /= 3;
-    strict.most_steps -= solution.summary.steps;
-    const Index steps = solution.summary.steps;
-    solution = solver_.solve(posed.problem, strict, solution.iterate.beta, solution.iterate);
-    solution.summary.steps += steps;
-  }
+  const bool lost_tube = formulation_ == Formulation::nu_svr &&
+                         !is_limit(solution.summary.status) &&
+                         has_cancelling_pair(solution.iterate.beta);
+  if (lost_tube) solution = without_tube(solver_, posed.problem, strict, solution);
+
   const auto [first, second] = solution.levels;
-  const double level = posed.problem.groups == 2 ? first / 2 + second / 2 : first;
+  const double level = posed.problem.groups == 2 && !lost_tube ? first / 2 + second / 2 : first;
   double divisor = 1;
   if (posed.problem.scale_is_margin) {
     divisor = std::abs(second - first) / 2;

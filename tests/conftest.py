@@ -1,0 +1,12 @@
+import pytest
+
+
+@pytest.fixture
+def axes():
+    """Off-screen axes."""
+    import matplotlib.pyplot as plt  # noqa: PLC0415 - wheels are tested without it
+
+    plt.switch_backend("agg")
+    figure, ax = plt.subplots()
+    yield ax
+    plt.close(figure)

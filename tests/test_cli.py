@@ -1,0 +1,196 @@
+"""pysvm train and pysvm predict, against LIBSVM's library and, if they are installed, its tools."""
+
+import bz2
+import gzip
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from libsvm import svmutil
+from numpy.testing import assert_allclose
+from problems import sample
+from processes import python
+
+from pysvm.cli import main
+
+NUMBER = r"-?\d+\.?\d*(?:e[-+]?\d+)?"
+
+
+def write(name, X, y, first_index=1):
+    lines = (
+        " ".join([f"{label:g}", *(f"{j}:{v:g}" for j, v in enumerate(row, first_index))])
+        for row, label in zip(X, y, strict=True)
+    )
+    Path(name).write_text("\n".join(lines) + "\n")
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    X, y = sample("SVC", 240, classes=3)
+    X = X.round(1)
+    for name, labels in {
+        "three": np.array([5, -1, 2])[y],
+        "two": np.where(y, 1, -1),
+        "real": X[:, 0] ** 2,
+    }.items():
+        write(name, X[:150], labels[:150])
+        write(f"{name}.t", X[150:], labels[150:])
+    for name, rows in {"gram": slice(150), "gram.t": slice(150, None)}.items():
+        write(name, np.column_stack([np.arange(240) + 1, X @ X[:150].T])[rows], y[rows], 0)
+
+
+@pytest.fixture
+def run(capsys):
+    def run(command, status=0):
+        assert main(command.split()) == status
+        captured = capsys.readouterr()
+        return captured.err if status else captured.out
+
+    return run
+
+
+CASES = [
+    ("two", ""),
+    ("three", "-c 4 -g 0.1 -h 0 -m 5"),
+    ("three", "-w5 3 -w-1 0.5"),
+    ("two", "-s 1 -n 0.61"),
+    ("two", "-t 1 -d 2 -r -1e-2"),
+    ("two", "-s 2 -n 0.2"),
+    ("real", "-s 3 -p 0.3"),
+    ("real", "-s 4"),
+    ("three", "-t 0"),
+    ("gram", "-t 4"),
+]
+
+
+@pytest.mark.skipif(not shutil.which("svm-train"), reason="needs LIBSVM's tools")
+@pytest.mark.parametrize(("data", "flags"), CASES)
+def test_it_prints_and_writes_what_libsvms_tools_do(run, data, flags):
+    def tool(command):
+        return subprocess.run(command.split(), capture_output=True, text=True, check=True).stdout
+
+    def assert_alike(ours, theirs):
+        ours, theirs = (
+            re.sub(r"(?m)^[.*]+$|#iter = \d+|Total nSV = 0", "", text).split()
+            for text in (ours, theirs)
+        )
+        ours, theirs = " ".join(ours), " ".join(theirs)
+        assert re.sub(NUMBER, "#", ours) == re.sub(NUMBER, "#", theirs)
+        assert_allclose(
+            *(np.array(re.findall(NUMBER, text), float) for text in (ours, theirs)),
+            rtol=1e-3,
+            atol=1e-3,
+        )
+
+    assert_alike(
+        run(f"train -e 1e-7 {flags} {data}"), tool(f"svm-train -e 1e-7 {flags} {data} peer")
+    )
+    assert_alike(
+        Path(f"{data}.model").read_text().split("SV\n")[0],
+        Path("peer").read_text().split("SV\n")[0],
+    )
+    for model in (f"{data}.model", "peer"):
+        assert run(f"predict {data}.t {model} ours") == tool(f"svm-predict {data}.t {model} theirs")
+        assert_allclose(np.loadtxt("ours"), np.loadtxt("theirs"), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("data", "heading"),
+    [("two", "labels 1 -1"), ("three", "labels 5 -1 2"), ("two", "label normal outlier")],
+)
+def test_probabilities_are_in_libsvms_order(run, data, heading):
+    run(f"train -q -b 1 -s {2 * ('normal' in heading)} {data} model")
+    run(f"predict -b 1 {data}.t model out")
+    assert Path("out").read_text().splitlines()[0] == heading
+    labels, _, values = svmutil.svm_predict(
+        *svmutil.svm_read_problem(f"{data}.t"), svmutil.svm_load_model("model"), "-q -b 1"
+    )
+    assert_allclose(np.loadtxt("out", skiprows=1), np.column_stack([labels, values]), atol=1e-6)
+
+
+def test_the_probability_models_of_regression_and_one_class_are_libsvms(run):
+    def header_values(path, key):
+        return np.array(re.search(rf"{key} (.*)", Path(path).read_text())[1].split(), float)
+
+    # The folds differ, and so does the side of the boundary on which the free vectors fall.
+    for flags, key, tolerance in [("-s 3", "probA", 0.05), ("-s 2", "prob_density_marks", 0.03)]:
+        run(f"train -q -b 1 {flags} real ours")
+        svmutil.svm_save_model(
+            "theirs", svmutil.svm_train(*svmutil.svm_read_problem("real"), f"-q -b 1 {flags}")
+        )
+        assert_allclose(header_values("ours", key), header_values("theirs", key), atol=tolerance)
+
+
+def test_cross_validation_prints_a_figure_and_writes_no_model(run):
+    expected = svmutil.svm_train(*svmutil.svm_read_problem("three"), "-q -v 150")
+    assert (
+        run("train -v 150 three").splitlines()[-1] == f"Cross Validation Accuracy = {expected:g}%"
+    )
+    assert re.fullmatch(
+        f"Cross Validation Mean squared error = {NUMBER}\n"
+        f"Cross Validation Squared correlation coefficient = {NUMBER}\n",
+        run("train -s 3 -v 3 real"),
+    )
+    assert not list(Path().glob("*.model"))
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("crlf", lambda text: text.replace(b"\n", b"\r\n")),
+        ("bom", lambda text: b"\xef\xbb\xbf" + text),
+        ("comments", lambda text: b"# caf\xe9\n\n" + text.replace(b"\n", b" # note\n\n")),
+        ("tabs", lambda text: text.replace(b" ", b"\t").rstrip()),
+        ("data.gz", gzip.compress),
+        ("data.bz2", bz2.compress),
+    ],
+)
+def test_files_as_people_save_them(run, name, change):
+    Path(name).write_bytes(change(Path("three").read_bytes()))
+    assert run(f"train {name} other") == run("train three clean")
+    assert Path("other").read_text() == Path("clean").read_text()
+
+
+def test_a_test_file_may_have_fewer_or_more_features(run):
+    run("train -s 3 real model")
+    for width in (2, 9):
+        write("rows", *sample("SVR", 20, width))
+        run("predict rows model out")
+        expected = svmutil.svm_predict(
+            *svmutil.svm_read_problem("rows"), svmutil.svm_load_model("model"), "-q"
+        )[0]
+        assert_allclose(np.loadtxt("out"), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("content", "command", "message"),
+    [
+        (b"1 1:1\n\n0 1:1,5\n", "train bad", "bad, line 3: "),
+        (b"1 2:1 1:1\n", "train bad", "line 1: .*sorted"),
+        (b"label,x\n1,2\n", "train bad", "line 1: expected 'label index:value"),
+        (b"1 1:1\n0 1:nan\n", "train bad", "line 2: .*NaN"),
+        (b"1 99999999999:1\n", "train bad", "line 1: "),
+        ("1 1:1\n".encode("utf-16"), "train bad", "not UTF-8"),
+        (b"", "train bad", "no rows"),
+        (b"1 1:1\n1 1:2\n", "train bad", "greater than one"),
+        (b"", "train real", "-s 3"),
+        (b"", "train missing", "missing"),
+        (b"", "train -c -1 two", "'C' parameter"),
+        (b"", "train -t 4 two", "0:<row number>"),
+        (b"", "train two no/such/folder", "no/such/folder"),
+        (b"", "predict two two out", "two, line 1: "),
+    ],
+)
+def test_bad_input_gets_one_line_that_names_the_cause(run, content, command, message):
+    Path("bad").write_bytes(content)
+    assert re.fullmatch(f"pysvm: .*{message}.*\n", run(command, status=1))
+
+
+def test_as_a_program(tmp_path):
+    assert "Total nSV" in python("-m", "pysvm", "train", "two", cwd=tmp_path)
+    python("-m", "pysvm", "predict", "-b", "1", "two", "two.model", "out", cwd=tmp_path, status=1)
+    python("-m", "pysvm", "train", "-s", "9", "two", cwd=tmp_path, status=2)

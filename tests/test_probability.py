@@ -1,0 +1,66 @@
+"""probability=True."""
+
+import numpy as np
+import pytest
+import sklearn.svm
+from numpy.testing import assert_allclose, assert_array_equal
+from problems import make, sample
+from sklearn.datasets import load_breast_cancer, load_digits
+from sklearn.metrics import log_loss
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import scale
+
+from pysvm import SVC
+
+
+@pytest.mark.parametrize("name", ["SVC", "NuSVC"])
+@pytest.mark.parametrize("data", ["cancer", "digits", "noisy"])
+def test_held_out_log_loss_is_as_good_as_scikit_learns(name, data):
+    loaders = {"cancer": load_breast_cancer, "digits": load_digits}
+    X, y = loaders[data](return_X_y=True) if data in loaders else sample(name, 1200, classes=3)
+    losses = np.zeros(2)
+    for seed in range(3):
+        X_fit, X_test, y_fit, y_test = train_test_split(
+            scale(X), y, test_size=0.5, random_state=seed
+        )
+        parameters = {"probability": True, "random_state": seed}
+        if (name, data) == ("NuSVC", "noisy"):
+            parameters["nu"] = 0.7
+        for k, model in enumerate(
+            [make(name, **parameters), getattr(sklearn.svm, name)(**parameters)]
+        ):
+            losses[k] += log_loss(y_test, model.fit(X_fit, y_fit).predict_proba(X_test))
+    assert losses[0] <= 1.02 * losses[1]  # another shuffle moves either by about this much
+
+
+@pytest.mark.parametrize("rows", [3, 4, 6, 9, 20])
+@pytest.mark.parametrize("C", [1e-3, 1, 100])
+def test_probabilities_never_run_against_the_decision_value(rows, C):
+    for seed in range(20):
+        X, y = sample("SVC", rows, seed=seed)
+        model = SVC(C=C, probability=True, random_state=seed).fit(X, y)
+        order = np.argsort(model.decision_function(X))
+        assert np.all(np.diff(model.predict_proba(X)[order, 1]) >= 0)
+
+
+def test_two_classes_follow_the_sigmoid():
+    X, y = sample("SVC", 200)
+    model = SVC(probability=True, random_state=0).fit(X, y)
+    first = 1 / (1 + np.exp(-model.probA_ * model.decision_function(X) + model.probB_))
+    assert_allclose(model.predict_proba(X), np.column_stack([first, 1 - first]))
+
+
+def test_repeatable_and_without_effect_on_the_model():
+    X, y = sample("SVC", 300, classes=4)
+    first, again, other = (SVC(probability=True, random_state=s).fit(X, y) for s in (0, 0, 1))
+    assert_array_equal(first.predict_proba(X), again.predict_proba(X))
+    assert not np.array_equal(first.probA_, other.probA_)
+    assert_array_equal(first.dual_coef_, SVC().fit(X, y).dual_coef_)
+    assert_allclose(first.predict_proba(X).sum(axis=1), 1)
+
+
+def test_a_plain_fit_leaves_the_global_generator_alone():
+    np.random.seed(0)
+    model = SVC(probability="deprecated").fit(*sample("SVC"))
+    assert np.random.rand() == np.random.RandomState(0).rand()
+    assert not hasattr(model, "predict_proba")

@@ -1,0 +1,191 @@
+"""SVCCV and SVRCV, against GridSearchCV over scikit-learn's own estimators."""
+
+import pickle
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+import sklearn.svm
+from numpy.testing import assert_allclose, assert_array_equal
+from problems import sample
+from processes import unsanitized
+from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import make_scorer, max_error
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, ShuffleSplit, TimeSeriesSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from pysvm import SVC, SVCCV, SVRCV, _search
+
+GRID = {"C": [10, 0.1, 1], "gamma": [0.02, "scale", 0.5]}
+
+
+def assert_same_search(name, X, y, grid=GRID, fit=None, cv=None, scoring=None, **parameters):
+    search = {"SVC": SVCCV, "SVR": SVRCV}[name]
+    lists = {f"{key}s": values for key, values in grid.items()}
+    ours = search(**lists, cv=cv, scoring=scoring, tol=1e-8, **parameters).fit(X, y, **fit or {})
+    peer = getattr(sklearn.svm, name)(tol=1e-8, **parameters)
+    theirs = GridSearchCV(peer, grid, cv=cv, scoring=scoring).fit(X, y, **fit or {})
+
+    assert list(pd.DataFrame(ours.cv_results_)) == list(theirs.cv_results_)
+    assert ours.cv_results_["params"] == theirs.cv_results_["params"]
+    for key in theirs.cv_results_:
+        if key.endswith("test_score"):
+            exact = name == "SVC" and scoring is None
+            assert_allclose(
+                ours.cv_results_[key], theirs.cv_results_[key], atol=1e-14 if exact else 1e-4
+            )
+    assert (ours.best_params_, ours.n_splits_) == (theirs.best_params_, theirs.n_splits_)
+    assert ours.best_score_ == pytest.approx(theirs.best_score_, abs=1e-4)
+    assert ours.score(X, y) == pytest.approx(theirs.score(X, y), abs=1e-4)
+    assert_array_equal(ours.predict(X), ours.best_estimator_.predict(X))
+
+
+@pytest.mark.parametrize("form", [np.asarray, sp.csr_matrix])
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_classification(form, classes, class_weight):
+    X, y = sample("SVC", 300, classes=classes)
+    keep = (y > 0) | (np.arange(300) < 130)
+    # With balanced classes and a small C no vector is free, and the intercept is not unique.
+    grid = GRID | {"C": [30, 3, 10]} if class_weight else GRID
+    assert_same_search("SVC", form(X[keep]), y[keep] * 3 - 1, grid, class_weight=class_weight)
+
+
+def test_regression():
+    assert_same_search("SVR", *sample("SVR", 200), GRID | {"epsilon": [0.01, 0.3]})
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(
+    "kernel", ["linear", "poly", "sigmoid", "precomputed", lambda A, B: A @ B.T]
+)
+def test_kernels(kernel, classes):
+    X, y = sample("SVC", 150, classes=classes)
+    grid = {"C": [0.3, 3]} | ({"gamma": [0.01, 0.03]} if kernel in ("poly", "sigmoid") else {})
+    assert_same_search("SVC", X @ X.T if kernel == "precomputed" else X, y, grid, kernel=kernel)
+
+
+def test_many_features_share_their_dot_products():
+    assert_same_search("SVC", *sample("SVC", 160, 600), {"C": [1, 9], "gamma": [1e-4, 1e-3]})
+
+
+@pytest.mark.parametrize(
+    "cv", [3, ShuffleSplit(3, train_size=0.4, test_size=0.2, random_state=0), TimeSeriesSplit(3),
+           [(np.arange(150) % 100, np.arange(90, 150))]],
+)  # fmt: skip
+def test_splitters(cv):
+    assert_same_search("SVC", *sample("SVC", 150), cv=cv)
+
+
+def test_groups():
+    assert_same_search(
+        "SVC", *sample("SVC", 150), cv=GroupKFold(3), fit={"groups": np.arange(150) // 20}
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "scoring"),
+    [("SVC", "roc_auc"), ("SVC", "f1_macro"), ("SVR", "neg_mean_absolute_error"),
+     ("SVR", lambda model, X, y: -abs(model.predict(X) - y).max() - len(model.support_) / 1e3)],
+)  # fmt: skip
+def test_scorers(name, scoring):
+    grid = GRID | ({"epsilon": [0.1]} if name == "SVR" else {})
+    assert_same_search(name, *sample(name, 150), grid, scoring=scoring)
+
+
+@pytest.mark.parametrize("scoring", [None, "neg_mean_squared_error"])
+def test_weights_reach_fitting_and_scoring(scoring):
+    X, y = sample("SVR", 120)
+    weights = np.arange(120) % 4
+    search = SVRCV(Cs=[2], gammas=[0.2], epsilons=[0.1], cv=3, scoring=scoring, tol=1e-8)
+    search.fit(X, y, sample_weight=weights)
+    for fold, (train, test) in enumerate(KFold(3).split(X)):
+        model = sklearn.svm.SVR(C=2, gamma=0.2, tol=1e-8).fit(X[train], y[train], weights[train])
+        scorer = sklearn.metrics.get_scorer(scoring or "r2")
+        expected = scorer(model, X[test], y[test], sample_weight=weights[test])
+        assert search.cv_results_[f"split{fold}_test_score"][0] == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_metric_that_takes_no_weights_scores_without_them():
+    X, y = sample("SVR", 120)
+    search = SVRCV(Cs=2, gammas=2, scoring=make_scorer(max_error, greater_is_better=False))
+    with pytest.warns(UserWarning, match="does not take sample_weight"):
+        weighted = search.fit(X, y, sample_weight=np.ones(120)).best_score_
+    assert weighted == search.fit(X, y).best_score_
+
+
+def test_scoring_probabilities():
+    X, y = sample("SVC", 200, classes=3)
+    parameters = {"probability": True, "random_state": 0, "tol": 1e-8}
+    ours = SVCCV(Cs=[0.1, 10], gammas=[0.1], scoring="neg_log_loss", **parameters).fit(X, y)
+    plain = GridSearchCV(SVC(gamma=0.1, **parameters), {"C": [0.1, 10]}, scoring="neg_log_loss")
+    expected = plain.fit(X, y).cv_results_["mean_test_score"]
+    assert_allclose(ours.cv_results_["mean_test_score"], expected, atol=0.01)
+    assert_array_equal(ours.predict_proba(X), ours.best_estimator_.predict_proba(X))
+
+
+def test_held_out_labels_do_not_reach_their_fold_even_at_a_loose_tol():
+    X, y = sample("SVC", 400)
+    splits = list(KFold(4).split(X))
+    flipped = y.copy()
+    flipped[splits[2][1]] ^= 1
+    search = SVCCV(Cs=4, gammas=["scale", 0.1], cv=splits, tol=0.5, class_weight="balanced")
+    scores = [search.fit(X, labels).cv_results_["split2_test_score"] for labels in (y, flipped)]
+    assert_allclose(scores[0], 1 - scores[1])
+
+
+def test_small_pieces_give_the_same_results(monkeypatch):
+    X, y = sample("SVC", 200)
+    whole = SVCCV(Cs=3, gammas=[0.1, "scale", 1]).fit(X, y).cv_results_
+    monkeypatch.setattr(_search, "_PIECE_VALUES", 700)
+    pieces = SVCCV(Cs=3, gammas=[0.1, "scale", 1]).fit(X, y).cv_results_
+    assert_array_equal(pieces["split3_test_score"], whole["split3_test_score"])
+
+
+def test_the_defaults_suit_the_units_of_the_data():
+    X, y = load_breast_cancer(return_X_y=True)
+    assert make_pipeline(StandardScaler(), SVCCV()).fit(X, y)[-1].best_score_ > 0.97
+    assert SVCCV().fit(X * 1e6, y).best_score_ > 0.94
+    X, y = load_diabetes(return_X_y=True)
+    for kernel in ("rbf", "linear"):
+        assert SVRCV(kernel=kernel).fit(X, y * 1e-6).best_score_ > 0.46
+
+
+def test_refit_pickle_and_bad_parameters():
+    X, y = sample("SVC")
+    search = SVCCV(Cs=2, gammas=2).fit(X, y)
+    assert_array_equal(pickle.loads(pickle.dumps(search)).predict(X), search.predict(X))
+    with pytest.raises(AttributeError, match="refit=False"):
+        search.set_params(refit=False).fit(X, y).predict(X)
+    for bad in ({"Cs": []}, {"Cs": [1, -1]}, {"gammas": 0.5}, {"scoring": ["f1", "accuracy"]}):
+        with pytest.raises(ValueError, match="parameter of SVCCV"):
+            SVCCV(**bad).fit(X, y)
+    with pytest.warns(ConvergenceWarning, match="20 of 20 fits"):
+        SVCCV(Cs=2, gammas=2, max_iter=1, refit=False).fit(X, y)
+
+
+@unsanitized
+def test_a_dask_cluster_gets_the_data_once_and_gives_the_same_scores():
+    from dask.distributed import Client, LocalCluster, get_task_stream  # noqa: PLC0415 - slow
+
+    X, y = sample("SVC", 1500, 20)
+    search = SVCCV(Cs=4, gammas=8)
+    expected = search.fit(X, y).cv_results_["mean_test_score"]
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        scattered, scatter = [], client.scatter
+        client.scatter = lambda data, **kwargs: scattered.append(data) or scatter(data, **kwargs)
+        with get_task_stream() as stream, joblib.parallel_config(backend="dask"):
+            search.fit(X, y)
+    assert_array_equal(search.cv_results_["mean_test_score"], expected)
+    assert len(stream.data) == 8
+    assert [type(data) for data in scattered] == [_search.Study]
