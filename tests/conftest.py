@@ -1,6 +1,10 @@
 import pytest
 
 
+def pytest_ignore_collect(config):
+    return True if config.getoption("benchmark_only", False) else None
+
+
 @pytest.fixture
 def axes():
     """Off-screen axes."""

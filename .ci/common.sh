@@ -1,0 +1,62 @@
+# Shared by .ci/run and .ci/extended, which source it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+root=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export PIP_DISABLE_PIP_VERSION_CHECK=1
+
+step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
+
+# Installs the Debian packages that are missing.
+debian() {
+  dpkg -s "$@" >/dev/null 2>&1 && return
+  local sudo=""
+  [ "$(id -u)" = 0 ] || sudo=sudo
+  $sudo apt-get update -qq
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Runs the one line of the README that ends in the given words.
+readme_command() { bash -xc "$(grep -x "python3 -m venv .*$1" README.md)"; }
+
+# Adds the linters and the build tools to .venv, and puts it on the PATH.
+use_tools() {
+  [ -x .venv/bin/pytest ] || { python3 -m venv .venv && .venv/bin/pip install -q -e ".[test]"; }
+  .venv/bin/pip install -q -r .ci/tools.txt
+  export PATH="$root/.venv/bin:$PATH"
+}
+
+# configure NAME [CMake options]: a build folder in which warnings are errors.
+configure() {
+  cmake -S . -B "$scratch/$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+    -DPYSVM_WERROR=ON -DPython_EXECUTABLE="$root/.venv/bin/python" \
+    -Dpybind11_DIR="$(python -m pybind11 --cmakedir)" --no-warn-unused-cli "${@:2}"
+}
+
+# with_build NAME [CMake options]: builds the package apart from .venv's, and puts it on the PATH
+# in a new environment that borrows .venv's other packages.
+with_build() {
+  configure "$@"
+  cmake --build "$scratch/$1" -- --quiet
+  python -m venv --without-pip "$scratch/$1/venv"
+  local site=("$scratch/$1"/venv/lib/python*/site-packages)
+  echo "$root"/.venv/lib/python*/site-packages >"${site[0]}/borrowed.pth"
+  cp -r pysvm "${site[0]}"
+  cp "$scratch/$1"/_core*.so "${site[0]}/pysvm"
+  tested=("$scratch/$1/venv/bin/python" -c "
+import os, sys, pytest
+del sys.path[0]
+import pysvm
+assert pysvm._core.__file__.startswith(sys.prefix), pysvm._core.__file__
+sys.exit(pytest.main(['-q', '-p', 'no:cacheprovider', '--capture=sys', *sys.argv[1:]]))")
+}
+
+# The C++ library is preloaded too, or the sanitizer could not intercept exceptions.
+preload() { echo "$(g++ -print-file-name="$1") $(g++ -print-file-name=libstdc++.so)"; }
+
+address_sanitizer() {
+  with_build address -DCMAKE_CXX_COMPILER=g++ -DPYSVM_SANITIZE=address,undefined
+  # CPython leaks at exit on purpose; tests/test_memory.py looks for leaks instead.
+  LD_PRELOAD=$(preload libasan.so) ASAN_OPTIONS=detect_leaks=0 "${tested[@]}" tests
+}
