@@ -84,9 +84,11 @@ add_library(core STATIC
   csrc/svm/binary.cpp
   csrc/svm/calibration.cpp
   csrc/svm/formulation.cpp
+  csrc/svm/kernel_sums.cpp
   csrc/svm/linear_weights.cpp
   csrc/svm/one_vs_one.cpp
   csrc/svm/predictor.cpp
+  csrc/svm/screen.cpp
   csrc/svm/search.cpp
   csrc/svm/train.cpp
   csrc/svm/verdicts.cpp)

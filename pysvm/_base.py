@@ -171,7 +171,8 @@ class BaseSVM(SVMModel):
 
     def _train(self, training: TrainingData, earlier: State) -> None:
         data = self._core_data(training.matrix)
-        kernel = self._resolve_kernel(self.gamma, data)
+        # The linear kernel has no use for gamma, so it is spared the pass that "scale" takes.
+        kernel = self._resolve_kernel(0.0 if self.kernel == "linear" else self.gamma, data)
         state = self.__dict__
         C = float(state.get("C", 1.0))
         start = self._warm_start(earlier, training.matrix, C) if self.warm_start else None

@@ -8,8 +8,9 @@ import scipy.sparse as sp
 import sklearn
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import NAMES, make, outputs, sample
-from reference import dense
+from reference import assert_optimal, dense
 from sklearn.exceptions import DataConversionWarning, NotFittedError
+from sklearn.metrics.pairwise import rbf_kernel
 
 from pysvm import SVC, SVR, NuSVC
 
@@ -117,6 +118,15 @@ def test_a_column_of_targets_is_flattened_with_a_warning():
     X, y = sample("SVR")
     with pytest.warns(DataConversionWarning):
         assert_array_equal(SVR().fit(X, y[:, None]).predict(X), SVR().fit(X, y).predict(X))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_large_float32_kernel_matrix(name):
+    X, y = sample(name, 2500)
+    K = rbf_kernel(X).astype(np.float32)
+    assert_optimal(
+        make(name, kernel="precomputed", **({"nu": 0.8} if name == "NuSVC" else {})).fit(K, y), K, y
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)

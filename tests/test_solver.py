@@ -8,7 +8,7 @@ import pytest
 import scipy.sparse as sp
 import sklearn.svm
 from numpy.testing import assert_allclose, assert_array_equal
-from problems import KERNELS, NAMES, make, outputs, sample
+from problems import FLAWS, KERNELS, NAMES, fit_noting_warning, make, outputs, sample, spoil
 from reference import assert_optimal, check_model
 from sklearn.datasets import load_breast_cancer
 from sklearn.model_selection import train_test_split
@@ -22,6 +22,7 @@ SHAPES = {
     "working sets": (2600, 6, 1),
     "cached rows": (1500, 200, 1),
     "table": (200, 900, 1),
+    "sliced rows": (140, 2100, 1),
     "sparse panels": (2300, 100, 0.1),
     "inverted index": (2300, 3000, 0.004),
 }
@@ -128,6 +129,39 @@ def test_prediction_is_float64_accurate(kernel, classes, density):
     assert_allclose(outputs(model, X), outputs(twin, X), atol=1e-11)
     alone = [outputs(model, row[np.newaxis])[0] for row in X[::20]]
     assert_array_equal(alone, outputs(model, X)[::20])
+
+
+@pytest.mark.parametrize("form", [np.asarray, sp.csr_matrix])
+def test_long_rows_are_predicted_in_slices(form):
+    X, y = sample("SVC", 330, 2100, 3, density=0.8)
+    model = SVC().fit(form(X[:100]), y[:100])
+    assert_allclose(outputs(model, form(X)), outputs(model.to_sklearn(), form(X)), atol=1e-11)
+
+
+@pytest.mark.parametrize("flaw", FLAWS)
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize(
+    ("kernel", "gamma"), [("rbf", "scale"), ("rbf", 1e-9), ("poly", "scale"), ("sigmoid", "scale")]
+)
+def test_labels_are_those_of_float64_right_up_to_the_boundary(kernel, gamma, classes, flaw):
+    X, y = sample("SVC", 900, 30, classes)
+    X = spoil(X, flaw, np.random.RandomState(classes))
+    model = SVC(kernel=kernel, gamma=gamma, C=0.7, max_iter=5000)
+    fit_noting_warning(model, X, y)
+
+    def voted(rows):
+        values = outputs(model, rows).reshape(len(rows), -1) * (-1 if classes == 2 else 1)
+        winners = np.where(values > 0, *np.triu_indices(classes, 1))
+        return (winners[..., np.newaxis] == np.arange(classes)).sum(axis=1).argmax(axis=1)
+
+    here, there = X[:300].copy(), X[301:601].copy()
+    start = voted(here)
+    for _ in range(36):  # each row closes in on a boundary, through every size of decision value
+        middle = (here + there) / 2
+        labels = voted(middle)
+        assert_array_equal(model.predict(middle), labels)
+        same = labels == start
+        here[same], there[~same] = middle[same], middle[~same]
 
 
 def test_raw_breast_cancer_reaches_the_linear_optimum():

@@ -48,10 +48,15 @@ void Columns<T>::pack_panel(Index first, PointTile<T>& tile) {
   T* panel = panels_.data() + first * features;
   if (points_->space().layout == Layout::dense) {
     constexpr Index strip = padded<T>(1);
-    for (Index j = 0; j < count; j += strip) {
-      points_->load(IndexSpan(chosen_).subspan(first + j, std::min(strip, count - j)), tile);
-      simd::ops<T>().transpose({tile.dense.values, tile.dense.rows, features, tile.dense.stride},
-                               panel + j, stride);
+    for (Index f = 0; f < features; f += slice_length) {
+      const simd::Slice slice{f, std::min(slice_length, features - f)};
+      for (Index j = 0; j < count; j += strip) {
+        points_->load(IndexSpan(chosen_).subspan(first + j, std::min(strip, count - j)), slice,
+                      tile);
+        simd::ops<T>().transpose(
+            {tile.dense.values, tile.dense.rows, slice.count, tile.dense.stride},
+            panel + f * stride + j, stride);
+      }
     }
     return;
   }
@@ -86,7 +91,7 @@ void Columns<T>::build_inverted_index() {
 }
 
 template <class T>
-void Columns<T>::dots(const Points& source, IndexSpan rows, const PointTile<T>& tile, Index first,
+void Columns<T>::dots(const Points& source, IndexSpan rows, PointTile<T>& tile, Index first,
                       simd::Tile<T> out) const {
   if (source.is_tabulated()) {
     const Index count = std::min(out.columns, size() - first);
@@ -111,8 +116,14 @@ void Columns<T>::dots(const Points& source, IndexSpan rows, const PointTile<T>& 
     }
   } else {
     const Index features = points_->space().width;
-    const simd::Panels<T> panels{panels_.data() + first * features, features, out.columns};
-    if (points_->space().layout == Layout::dense) {
+    simd::Panels<T> panels{panels_.data() + first * features, features, out.columns};
+    if (takes_slices()) {
+      for (Index f = 0; f < features; f += slice_length) {
+        panels.used = {f, std::min(slice_length, features - f)};
+        source.load(rows, panels.used, tile);
+        simd::ops<T>().dense_dots(tile.dense, panels, out, f > 0);
+      }
+    } else if (points_->space().layout == Layout::dense) {
       simd::ops<T>().dense_dots(tile.dense, panels, out, false);
     } else {
       simd::ops<T>().sparse_dots(tile.sparse, panels, out);

@@ -28,11 +28,21 @@ class Columns {
   /// An inverted index gives whole rows only. Otherwise a tile may start at any panel.
   bool whole_rows_only() const { return !list_offsets_.empty(); }
 
-  /// Fills `out` with dot products, from column `first` on. `tile` holds `rows` of `source`.
-  void dots(const Points& source, IndexSpan rows, const PointTile<T>& tile, Index first,
+  /// Whether rows are too long for a tile of them to stay in cache, and so are taken in slices.
+  bool takes_slices() const {
+    const FeatureSpace& space = points_->space();
+    return !points_->is_tabulated() && space.layout == Layout::dense &&
+           space.width > 2 * slice_length;
+  }
+
+  /// Fills `out` with dot products, from column `first` on. `tile` holds `rows` of `source`, unless
+  /// they are taken in slices: then it is scratch memory.
+  void dots(const Points& source, IndexSpan rows, PointTile<T>& tile, Index first,
             simd::Tile<T> out) const;
 
  private:
+  static constexpr Index slice_length = 4 * kilobyte / size_of<T>;
+
   struct Posting {
     std::int32_t column;
     T value;

@@ -7,6 +7,8 @@ namespace {
 
 /// Leaves most of the first-level cache to the operands.
 constexpr Index tile_bytes = 12 * kilobyte;
+/// A float32 sum of more terms than this would add more error than its terms have.
+constexpr Index longest_sum = 1024;
 
 }  // namespace
 
@@ -20,12 +22,14 @@ template <class T>
 Index Evaluator<T>::tile_width(Index height) const {
   if (columns_->whole_rows_only()) return columns_->padded_size();
   constexpr Index panel = simd::panel_width<T>;
-  return panel * std::max<Index>(1, tile_bytes / (height * panel * size_of<T>));
+  if (columns_->takes_slices()) return 16 * panel;  // each slice is loaded once for these
+  return panel *
+         std::clamp<Index>(tile_bytes / (height * panel * size_of<T>), 1, longest_sum / panel);
 }
 
 template <class T>
 void Evaluator<T>::load(IndexSpan rows) {
-  if (!source_->is_tabulated()) source_->load(rows, rows_);
+  if (!source_->is_tabulated() && !columns_->takes_slices()) source_->load(rows, rows_);
   if (columns_->kernel().kind != KernelKind::rbf) return;
   T* terms = row_terms_.reserve(std::ssize(rows));
   largest_squared_norm_ = 0;
@@ -49,29 +53,52 @@ simd::Tile<T> Evaluator<T>::compute(IndexSpan rows, Index first, Index width) {
   return tile;
 }
 
+/// u.u + v.v - 2 u.v cancels for close points that lie far from the centre. This finds those among
+/// a tile of dot products, and gives their squared distances.
 template <class T>
-void Evaluator<T>::apply_gaussian(IndexSpan rows, Index first, simd::Tile<T> tile) {
-  const double gamma = columns_->kernel().gamma;
+auto Evaluator<T>::far_neighbours(IndexSpan rows, Index first, simd::Tile<T> tile) const
+    -> Distances {
+  constexpr double vanishing_exponent = 72;  // of two
+  const Kernel& kernel = columns_->kernel();
   const Points& others = columns_->points();
-  // u.u + v.v - 2 u.v cancels for close points that lie far from the centre. Those are redone.
-  std::vector<std::pair<T*, double>> redone;
-  if (gamma * (largest_squared_norm_ + columns_->largest_squared_norm()) > far_from_centre) {
-    constexpr double vanishing_exponent = 50;
-    const double uncertainty = 8 * roundoff<double> * (1 + others.space().terms);
-    for (Index k = 0; k < tile.rows; ++k) {
-      for (Index j = 0; j < std::min(tile.columns, columns_->size() - first); ++j) {
-        T* value = tile.values + k * tile.stride + j;
-        const Index other = columns_->chosen()[first + j];
-        const double norms = source_->squared_norm(rows[k]) + others.squared_norm(other);
-        const bool apart = gamma * (norms * (1 - uncertainty) - 2 * *value) > vanishing_exponent;
-        if ((apart && norms < infinity) || gamma * norms <= far_from_centre) continue;
-        redone.emplace_back(value, source_->squared_distance(rows[k], others, other));
-      }
+  const double largest = largest_squared_norm_ + columns_->largest_squared_norm();
+  if (!(kernel.gamma * largest > far_from_centre)) return {};
+
+  // If norms overflow, nothing is sure, and NaN makes every comparison below fail.
+  const double scale = 2 * gaussian_scale(kernel);
+  const double sure = scale * largest < std::numeric_limits<T>::max()
+                          ? 1 - 8 * roundoff<T> * (1 + others.space().terms)
+                          : std::numeric_limits<double>::quiet_NaN();
+  const T* column_terms = columns_->gaussian_terms() + first;
+  const Index count = std::min(tile.columns, columns_->size() - first);
+  Distances found;
+  for (Index k = 0; k < tile.rows; ++k) {
+    T* dots = tile.values + k * tile.stride;
+    const double allowance = vanishing_exponent - sure * row_terms_[k];
+    const auto is_apart = [=](Index j) {
+      return sure * column_terms[j] - scale * dots[j] > allowance;
+    };
+    double close = 0;  // counting, rather than branching, vectorises
+    for (Index j = 0; j < count; ++j) close = is_apart(j) ? close : 1;
+    for (Index j = 0; j < count && close > 0; ++j) {
+      const Index other = columns_->chosen()[first + j];
+      const double norms = source_->squared_norm(rows[k]) + others.squared_norm(other);
+      if (is_apart(j) || kernel.gamma * norms <= far_from_centre) continue;
+      found.emplace_back(dots + j, source_->squared_distance(rows[k], others, other));
     }
   }
-  simd::ops<T>().gaussian(tile, static_cast<T>(2 * gaussian_scale(columns_->kernel())),
-                          row_terms_.data(), columns_->gaussian_terms() + first);
-  for (const auto& [value, distance] : redone) *value = static_cast<T>(std::exp(-gamma * distance));
+  return found;
+}
+
+template <class T>
+void Evaluator<T>::apply_gaussian(IndexSpan rows, Index first, simd::Tile<T> tile) {
+  const Kernel& kernel = columns_->kernel();
+  const Distances redone = far_neighbours(rows, first, tile);
+  simd::ops<T>().gaussian(tile, static_cast<T>(2 * gaussian_scale(kernel)), row_terms_.data(),
+                          columns_->gaussian_terms() + first);
+  for (const auto& [value, distance] : redone) {
+    *value = static_cast<T>(std::exp(-kernel.gamma * distance));
+  }
 }
 
 template <class T>
@@ -79,7 +106,9 @@ void Evaluator<T>::add_weighted_sums(IndexSpan rows, const T* weights, double* s
   const Buffer<T> partial(std::min(tile_height(), std::ssize(rows)) * padded<T>(1), T{0});
   for_each_tile(rows, 0, columns_->size(), [&](simd::Tile<T> tile, Index row, Index column) {
     simd::ops<T>().accumulate(tile, weights + column, partial.data());
-    if (column + tile.columns == columns_->padded_size()) {
+    const Index end = column + tile.columns;
+    const bool is_long = std::is_same_v<T, float> && end / longest_sum > column / longest_sum;
+    if (end == columns_->padded_size() || is_long) {
       simd::ops<T>().collect(partial.data(), tile.rows, sums + row);
     }
   });

@@ -44,9 +44,12 @@ class Evaluator {
   Index tile_height() const;
 
  private:
+  using Distances = std::vector<std::pair<T*, double>>;  // each with its place in a tile
+
   Index tile_width(Index height) const;
   void load(IndexSpan rows);
   simd::Tile<T> compute(IndexSpan rows, Index first, Index width);
+  Distances far_neighbours(IndexSpan rows, Index first, simd::Tile<T> tile) const;
   void apply_gaussian(IndexSpan rows, Index first, simd::Tile<T> tile);
 
   const Points* source_;

@@ -21,38 +21,34 @@ Index spread_row(const Matrix& matrix, Index k, Index count) {
   return (2 * k + 1) * matrix.rows / (2 * count);
 }
 
-/// The median of three rows, column by column.
-SparseVector median(const SparseVector (&rows)[3], bool only_full_columns) {
-  constexpr Feature none = std::numeric_limits<Feature>::max();
-  SparseVector result;
-  result.reserve(rows[0].size());
-  for (Index next[3] = {};;) {
-    const auto head = [&](int k) {
-      return next[k] < std::ssize(rows[k]) ? rows[k][next[k]].feature : none;
-    };
-    const Feature feature = std::min({head(0), head(1), head(2)});
-    if (feature == none) return result;
-    const auto pop = [&](int k) { return head(k) == feature ? rows[k][next[k]++].value : 0.0; };
-    const double a = pop(0);
-    const double b = pop(1);
-    const double c = pop(2);
-    const double middle = std::max(std::min(a, b), std::min(std::max(a, b), c));
-    const bool full = a != 0 && b != 0 && c != 0;
-    if (middle != 0 && (full || !only_full_columns)) result.push_back({feature, middle});
-  }
+double median(double a, double b, double c) {
+  return std::max(std::min(a, b), std::min(std::max(a, b), c));
 }
 
-/// Tukey's ninther of nine evenly spread rows. Unlike the mean it ignores outliers, and it keeps
-/// whole numbers whole. Sparse data is centred only where that leaves it sparse.
-SparseVector robust_centre(const Matrix& matrix, bool only_full_columns) {
-  SparseVector medians[3];
-  SparseVector rows[3];
-  for (int group = 0; group < 3; ++group) {
-    for (int k = 0; k < 3; ++k)
-      read_nonzeros(matrix, spread_row(matrix, group + 3 * k, 9), rows[k]);
-    medians[group] = median(rows, only_full_columns);
+/// Tukey's ninther of nine evenly spread rows, for each of `width` places that read(row, out)
+/// fills. Unlike the mean it ignores outliers, and it keeps whole numbers whole.
+template <class Reader>
+std::vector<double> ninther(const Matrix& matrix, Index width, Reader read) {
+  const Buffer<double> rows(5 * width);
+  // Each group's median replaces its first row, and the next group starts just after that.
+  const auto merge = [&](double* three) {
+    for (Index f = 0; f < width; ++f)
+      three[f] = median(three[f], three[width + f], three[2 * width + f]);
+  };
+  for (Index group = 0; group < 3; ++group) {
+    for (Index k = 0; k < 3; ++k)
+      read(spread_row(matrix, group + 3 * k, 9), &rows[(group + k) * width]);
+    merge(&rows[group * width]);
   }
-  return median(medians, only_full_columns);
+  merge(rows.data());
+  return {rows.data(), rows.data() + width};
+}
+
+std::vector<double> centre_of_dense(const Matrix& matrix) {
+  return ninther(matrix, matrix.columns, [&](Index row, double* out) {
+    if (matrix.is_csr()) std::fill_n(out, matrix.columns, 0.0);
+    matrix.for_each_entry(row, [&](Feature f, double value) { out[f] = value; });
+  });
 }
 
 /// The columns of the nonzero entries of `count` evenly spread rows, sorted, with repeats.
@@ -65,6 +61,25 @@ std::vector<Feature> sorted_columns(const Matrix& matrix, Index count) {
   }
   std::sort(columns.begin(), columns.end());
   return columns;
+}
+
+/// Sparse data is centred only where that leaves it sparse: in columns that nine rows all have.
+SparseVector centre_of_sparse(const Matrix& matrix) {
+  const std::vector<Feature> seen = sorted_columns(matrix, 9);
+  SparseVector centre;
+  for (Index k = 8; k < std::ssize(seen); ++k) {
+    if (seen[k] == seen[k - 8]) centre.push_back({seen[k], 0});
+  }
+  const Index width = std::ssize(centre);
+  if (width == 0) return centre;
+  const std::vector<double> values = ninther(matrix, width, [&](Index row, double* out) {
+    Index next = 0;
+    matrix.for_each_entry(row, [&](Feature f, double value) {
+      if (next < width && centre[next].feature == f) out[next++] = value;
+    });
+  });
+  for (Index k = 0; k < width; ++k) centre[k].value = values[k];
+  return centre;
 }
 
 /// How many columns two rows have in common, on average.
@@ -105,13 +120,13 @@ FeatureSpace::FeatureSpace(const Matrix& matrix, double nonzeros, bool centred)
       terms(static_cast<double>(width)) {
   const double per_row = nonzeros / static_cast<double>(std::max<Index>(1, matrix.rows));
   const double sparse_cycles = sparse_overhead_cycles + per_row * sparse_term_cycles;
-  const bool is_sparse = sparse_cycles < dot_cycles;
-  if (centred && matrix.rows > 0) centre = robust_centre(matrix, is_sparse);
-  if (!is_sparse) {
-    dense_centre.assign(width, 0.0);
-    for (const Entry& entry : centre) dense_centre[entry.feature] = entry.value;
+  centred = centred && matrix.rows > 0;
+  if (sparse_cycles >= dot_cycles) {
+    dense_centre = centred ? centre_of_dense(matrix) : std::vector<double>(width);
+    read_nonzeros({.rows = 1, .columns = width, .values = dense_centre.data()}, 0, centre);
     return;
   }
+  if (centred) centre = centre_of_sparse(matrix);
 
   // Tables indexed by column must not outgrow the data itself.
   if (static_cast<double>(matrix.columns) > 2 * nonzeros + widest_sparse_panel) {

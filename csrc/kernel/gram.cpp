@@ -151,15 +151,15 @@ void Gram<T>::prefetch() {
 
 template <class T>
 void Gram<T>::subtract_cached(IndexSpan columns, std::span<const double> weights, double* target) {
+  // The rows of a given matrix are best read where they are, if this block has much of each.
+  if (matrix_->kernel().kind == KernelKind::precomputed && 2 * size() > matrix_->points().size()) {
+    matrix_->subtract_given(points_, take(points_, columns), weights, target);
+    return;
+  }
   for (Index start = 0; start < std::ssize(columns); start += cache_.capacity()) {
     const Index count = std::min(cache_.capacity(), std::ssize(columns) - start);
-    const std::vector<const T*> rows = fetch(columns.subspan(start, count));
-    constexpr Index least_length = 512;  // so that the processor's prefetcher gets going
-    matrix_->team().for_ranges(size(), least_length, static_cast<double>(count) / 4,
-                               [&](Index first, Index last) {
-                                 simd::ops<T>().subtract_rows(rows.data(), &weights[start], count,
-                                                              first, last - first, target + first);
-                               });
+    subtract_rows<T>(fetch(columns.subspan(start, count)), &weights[start],
+                     std::span(target, size()), matrix_->team());
   }
 }
 

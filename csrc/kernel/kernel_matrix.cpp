@@ -84,6 +84,18 @@ std::vector<double> KernelMatrix::product_through_tiles(IndexSpan rows, IndexSpa
   return sums;
 }
 
+void KernelMatrix::subtract_given(IndexSpan rows, IndexSpan columns,
+                                  std::span<const double> weights, double* target) const {
+  const Matrix& table = points_->table();
+  std::vector<double> change(table.columns);
+  table.visit_row(0, [&]<class T>(const T* values, const Feature*, Index length) {
+    std::vector<const T*> sources;
+    for (const Index column : columns) sources.push_back(values + column * length);
+    subtract_rows<T>(sources, weights.data(), change, *team_);
+  });
+  for (Index k = 0; k < std::ssize(rows); ++k) target[k] += change[rows[k]];
+}
+
 template <class T>
 void KernelMatrix::write_rows(IndexSpan rows, const Columns<T>& columns, T* const* out) const {
   const bool whole = columns.whole_rows_only();

@@ -7,6 +7,18 @@
 
 namespace pysvm {
 
+/// target -= weights[k] * rows[k], for each k.
+template <class T>
+void subtract_rows(std::span<const T* const> rows, const double* weights, std::span<double> target,
+                   Team& team) {
+  constexpr Index least_length = 512;  // so that the processor's prefetcher gets going
+  team.for_ranges(std::ssize(target), least_length, static_cast<double>(rows.size()) / 4,
+                  [&](Index first, Index last) {
+                    simd::ops<T>().subtract_rows(rows.data(), weights, std::ssize(rows), first,
+                                                 last - first, &target[first]);
+                  });
+}
+
 class KernelMatrix {
  public:
   KernelMatrix(const Kernel& kernel, const Points& points, Team& team)
@@ -27,6 +39,10 @@ class KernelMatrix {
   template <class T>
   std::vector<double> product(IndexSpan rows, IndexSpan columns,
                               std::span<const double> weights) const;
+
+  /// target -= K[rows, columns] * weights for a precomputed kernel, by symmetry from its own rows.
+  void subtract_given(IndexSpan rows, IndexSpan columns, std::span<const double> weights,
+                      double* target) const;
 
   /// Writes K[rows[k], columns], padded, to out[k].
   template <class T>

@@ -39,7 +39,7 @@ Points::Points(const Matrix& matrix, const FeatureSpace& space, Team& team)
   } else if (space.layout == Layout::dense) {
     team.for_ranges(size(), 1, static_cast<double>(space.width), [&](Index first, Index last) {
       PointTile<double> tile;
-      for_each_tile(index_range(first, last), tile_size(), [&](IndexSpan part, Index offset) {
+      for_each_tile(index_range(first, last), rows_in_cache(), [&](IndexSpan part, Index offset) {
         load(part, tile);
         simd::ops<double>().row_dots(tile.dense, nullptr, &squared_norms_[first + offset]);
       });
@@ -78,35 +78,41 @@ void Points::copy_sparse_rows(Team& team) {
   }
 }
 
-Index Points::tile_size() const {
-  // Each panel is fetched once for a whole tile, so more rows are better until they crowd the
-  // cache.
-  constexpr Index block = 6;
-  if (space_->layout != Layout::dense) return 16 * block;
-  return block * std::clamp<Index>(megabyte / (block * size_of<double> * space_->width), 1, 8);
+/// How many whole rows to load at a time, if they are to be read just once or twice.
+Index Points::rows_in_cache() const {
+  return std::clamp<Index>(16 * kilobyte / (size_of<double> * space_->width), 1, tile_size());
+}
+
+template <class T>
+void Points::load(IndexSpan points, simd::Slice slice, PointTile<T>& tile) const {
+  const Index count = std::ssize(points);
+  const Index length = padded<T>(slice.count);
+  const double* centre = space_->dense_centre.data();
+  tile.dense = {tile.values.reserve(count * length), count, length, length};
+  if (!matrix_.is_csr()) {
+    simd::ops<T>().load_rows(matrix_, points.data(), centre, slice, tile.dense);
+    return;
+  }
+  for (Index k = 0; k < count; ++k) {
+    T* row = tile.dense.values + k * length;
+    for (Index f = 0; f < slice.count; ++f) row[f] = static_cast<T>(0 - centre[slice.first + f]);
+    std::fill(row + slice.count, row + length, T{0});
+    matrix_.visit_row(points[k], [&](const auto* values, const Feature* features, Index stored) {
+      Index at = std::lower_bound(features, features + stored, slice.first) - features;
+      for (; at < stored && features[at] < slice.first + slice.count; ++at) {
+        row[features[at] - slice.first] = static_cast<T>(values[at] - centre[features[at]]);
+      }
+    });
+  }
 }
 
 template <class T>
 void Points::load(IndexSpan points, PointTile<T>& tile) const {
-  const Index count = std::ssize(points);
   if (space_->layout == Layout::dense) {
-    const Index length = padded<T>(space_->width);
-    const double* centre = space_->dense_centre.data();
-    tile.dense = {tile.values.reserve(count * length), count, length, length};
-    if (!matrix_.is_csr()) {
-      simd::ops<T>().load_rows(matrix_, points.data(), centre, tile.dense);
-      return;
-    }
-    for (Index k = 0; k < count; ++k) {
-      T* row = tile.dense.values + k * length;
-      for (Index f = 0; f < space_->width; ++f) row[f] = static_cast<T>(0 - centre[f]);
-      std::fill(row + space_->width, row + length, T{0});
-      matrix_.for_each_entry(points[k],
-                             [&](Feature f, double x) { row[f] = static_cast<T>(x - centre[f]); });
-    }
+    load(points, {0, space_->width}, tile);
     return;
   }
-
+  const Index count = std::ssize(points);
   Index* offsets = tile.offsets.reserve(count + 1);
   offsets[0] = 0;
   for (Index k = 0; k < count; ++k) {
@@ -125,6 +131,8 @@ void Points::load(IndexSpan points, PointTile<T>& tile) const {
   tile.sparse = {offsets, features, values};
 }
 
+template void Points::load(IndexSpan, simd::Slice, PointTile<float>&) const;
+template void Points::load(IndexSpan, simd::Slice, PointTile<double>&) const;
 template void Points::load(IndexSpan, PointTile<float>&) const;
 template void Points::load(IndexSpan, PointTile<double>&) const;
 
@@ -150,7 +158,7 @@ void Points::add_to(double* w, IndexSpan points, std::span<const double> weights
     return;
   }
   PointTile<double> tile;
-  for_each_tile(points, tile_size(), [&](IndexSpan part, Index offset) {
+  for_each_tile(points, rows_in_cache(), [&](IndexSpan part, Index offset) {
     load(part, tile);
     for (Index k = 0; k < std::ssize(part); ++k) {
       const double* row = tile.dense.values + k * tile.dense.stride;
@@ -161,7 +169,7 @@ void Points::add_to(double* w, IndexSpan points, std::span<const double> weights
 
 void Points::project(IndexSpan points, const double* vectors, Index count, double* out) const {
   PointTile<double> tile;
-  for_each_tile(points, tile_size(), [&](IndexSpan part, Index offset) {
+  for_each_tile(points, rows_in_cache(), [&](IndexSpan part, Index offset) {
     if (space_->layout == Layout::dense) load(part, tile);
     for (Index v = 0; v < count; ++v) {
       const double* w = vectors + v * vector_length();

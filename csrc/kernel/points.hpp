@@ -38,16 +38,19 @@ class Points {
   const Matrix& table() const { return table_; }
   void use_table(const Matrix& table) { table_ = table; }
 
-  /// How many points make a tile that stays in cache.
-  Index tile_size() const;
+  /// How many points to multiply at a time. Each panel of columns is fetched once for them all.
+  Index tile_size() const { return space_->layout == Layout::dense ? 48 : 96; }
 
   template <class T>
   void load(IndexSpan points, PointTile<T>& tile) const;
+  /// The same for some of the features. Dense layout only.
+  template <class T>
+  void load(IndexSpan points, simd::Slice slice, PointTile<T>& tile) const;
 
   /// |x_i - y_j|^2 from the differences, free of cancellation. `others` shares this space.
   double squared_distance(Index i, const Points& others, Index j) const;
 
-  /// w += sum of weights[k] * x[points[k]], for a vector from `zero_vector`.
+  /// w += sum of weights[k] * x[points[k]], for a vector from `zero_vectors`.
   void add_to(double* w, IndexSpan points, std::span<const double> weights) const;
   /// out[v * points.size() + k] = x[points[k]] . (vector v), for `count` adjacent vectors.
   void project(IndexSpan points, const double* vectors, Index count, double* out) const;
@@ -57,6 +60,7 @@ class Points {
 
  private:
   void copy_sparse_rows(Team& team);
+  Index rows_in_cache() const;
 
   Matrix matrix_;
   const FeatureSpace* space_;

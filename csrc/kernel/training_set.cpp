@@ -22,7 +22,7 @@ void tabulate(const Points& points, double* table, Team& team) {
         }
       }
     };
-    team.for_ranges(n - left, points.tile_size(), strip * cycles_per_value<double>(points),
+    team.for_ranges(n - left, points.tile_size() / 2, strip * cycles_per_value<double>(points),
                     [&](Index first, Index last) {
                       Evaluator<double>(points, columns)
                           .for_each_tile(index_range(left + first, left + last), 0, columns.size(),

@@ -18,7 +18,7 @@ template <int Most, class T, class Body>
 void for_each_strip(Panels<T> panels, Body body) {
   for (Index first = 0; first < panels.columns; first += panel_width<T>) {
     const Index width = smaller(panel_width<T>, panels.columns - first);
-    const T* panel = panels.values + first * panels.features;
+    const T* panel = panels.values + first * panels.features + panels.used.first * width;
     for (Index column = 0; column < width; column += Most * lanes<T>) {
       with_constant<Most>((width - column) / lanes<T>, [&](auto vectors) {
         body(panel + column, width, first + column, vectors);
@@ -57,7 +57,7 @@ void dense_dots(Tile<T> rows, Panels<T> columns, Tile<T> out, bool resume) {
         for (Index row = 0; row < out.rows; row += block_rows) {
           with_constant<block_rows>(out.rows - row, [&](auto height) {
             dense_block<decltype(height)::value, strip_vectors>(
-                rows.values + row * rows.stride, rows.stride, strip, width, columns.features,
+                rows.values + row * rows.stride, rows.stride, strip, width, columns.used.count,
                 out.values + row * out.stride + column, out.stride, resume);
           });
         }

@@ -12,6 +12,12 @@
 
 namespace pysvm::simd {
 
+/// A run of consecutive features.
+struct Slice {
+  Index first;
+  Index count;
+};
+
 /// Points that act as columns are stored in panels: feature by feature, this many points side by
 /// side. The last panel is only as wide as it needs to be.
 template <class T>
@@ -22,6 +28,7 @@ struct Panels {
   const T* values;
   Index features;
   Index columns;
+  Slice used{0, features};
 };
 
 /// A row-major block.
@@ -59,13 +66,14 @@ struct Violation {
 
 template <class T>
 struct Ops {
-  /// out row k = dense matrix row rows[k] - centre, padded with zeros.
-  void (*load_rows)(const Matrix& matrix, const Index* rows, const double* centre, Tile<T> out);
+  /// out row k = a slice of (dense matrix row rows[k] - centre), padded with zeros.
+  void (*load_rows)(const Matrix& matrix, const Index* rows, const double* centre, Slice slice,
+                    Tile<T> out);
   /// Lays up to one padded vector's worth of rows side by side, with zeros for the rest:
   /// out[f * stride + k] = feature f of row k.
   void (*transpose)(Tile<T> rows, T* out, Index stride);
-  /// out[i][j] = row i . column j, summed in the order of the features. With `resume`,
-  /// the sums go on from the values in `out`. The rows need no alignment.
+  /// out[i][j] = row i . the used slice of column j, summed in the order of the features. With
+  /// `resume`, the sums go on from the values in `out`. The rows need no alignment.
   void (*dense_dots)(Tile<T> rows, Panels<T> columns, Tile<T> out, bool resume);
   void (*sparse_dots)(SparseTile<T> rows, Panels<T> columns, Tile<T> out);
 

@@ -26,14 +26,15 @@ void load_row(const Source* __restrict source, const double* __restrict centre, 
 
 template <class T>
 PYSVM_FLATTEN void load_rows(const Matrix& matrix, const Index* rows, const double* centre,
-                             Tile<T> out) {
+                             Slice slice, Tile<T> out) {
   with_values(matrix, [&](const auto* values) {
     for (Index k = 0; k < out.rows; ++k) {
       T* row = out.values + k * out.stride;
       for (Index f = out.columns - vector_bytes / size_of<T>; f < out.columns; f += lanes<T>) {
         Vector<T>(0).store_aligned(row + f);
       }
-      load_row(values + stored_row(matrix, rows[k]) * matrix.columns, centre, matrix.columns, row);
+      const auto* source = values + stored_row(matrix, rows[k]) * matrix.columns;
+      load_row(source + slice.first, centre + slice.first, slice.count, row);
     }
   });
 }

@@ -130,11 +130,12 @@ Status Solver::refine(Run& run, double tolerance) {
   return Status::precision_limit;
 }
 
-/// SMO gets a share of what the interior-point method would cost, so that easy problems are spared
-/// that. If it has not finished by then, the better of their two results goes on.
+/// SMO gets nearly what the interior-point method would cost. So easy problems are spared that, and
+/// hard ones pay about twice. If SMO has not finished by then, the better of the two results goes
+/// on.
 template <class T>
 Status Solver::minimise(Run& run, double tolerance) {
-  constexpr double smo_share = 0.2;
+  constexpr double smo_share = 0.8;
   const auto size = static_cast<double>(run.problem.size());
   const double step_cycles = 500 + size * (1 + matrix_->points().space().dot_cycles) / 20;
   const double patience = smo_share * interior_point_cycles(*matrix_, run.problem) / step_cycles;
@@ -189,8 +190,7 @@ Solution Solver::solve(const Problem& problem, const Options& options, std::vect
                        Iterate known) {
   // Bounds beyond the reach of float64 are drawn in, so that an unbounded problem still ends.
   constexpr double utmost_noise = 1e-2;
-  Solution first =
-      solve_capped(problem, options, utmost_noise, std::move(guess), std::move(known));
+  Solution first = solve_capped(problem, options, utmost_noise, std::move(guess), std::move(known));
   if (first.summary.status != Status::unbounded) return first;
 
   // Coefficients at that cap are mostly rounding error. A far lower one gives a usable model.

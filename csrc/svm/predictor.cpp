@@ -6,8 +6,6 @@
 namespace pysvm {
 namespace {
 
-constexpr Index panel = simd::panel_width<double>;
-
 FeatureSpace space_for(const Kernel& kernel, const Matrix& support_vectors,
                        const Expansion& expansion, Team& team) {
   if (kernel.kind == KernelKind::precomputed) return {};
@@ -34,7 +32,8 @@ bool is_finite(const Matrix& rows, const Points& points) {
 
 Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expansion expansion,
                      Team& team)
-    : expansion_(std::move(expansion)),
+    : kernel_(kernel),
+      expansion_(std::move(expansion)),
       pairs_(pair_count(expansion_.classes())),
       space_(space_for(kernel, support_vectors, expansion_, team)),
       points_(support_vectors, space_, team),
@@ -52,27 +51,7 @@ Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expans
       return;
     }
   }
-  const bool given = kernel.kind == KernelKind::precomputed;
-  columns_.emplace(kernel, points_, given ? expansion_.support : index_range(0, expansion_.size()),
-                   team);
-  pack_coefficients();
-}
-
-/// One pair takes a plain vector. More take panels in which a support vector's coefficients lie
-/// side by side, so that applying them is one more matrix product.
-void Predictor::pack_coefficients() {
-  const Index size = expansion_.size();
-  const Index rows = coefficient_rows(expansion_.classes());
-  coefficients_ =
-      Buffer<double>(padded<double>(size) * (pairs_ == 1 ? 1 : padded<double>(rows)), 0.0);
-  for (Index row = 0; row < rows; ++row) {
-    const Index first = row / panel * panel;
-    const Index width = pairs_ == 1 ? 1 : std::min(panel, padded<double>(rows) - first);
-    for (Index s = 0; s < size; ++s) {
-      coefficients_[first * size + s * width + row - first] =
-          expansion_.coefficients[row * size + s];
-    }
-  }
+  sums_.emplace(kernel, points_, expansion_, team);
 }
 
 Index Predictor::output_width(Output output) const {
@@ -83,91 +62,92 @@ Index Predictor::output_width(Output output) const {
 double Predictor::cycles_per_row() const {
   const auto pairs = static_cast<double>(pairs_);
   const double reading = 20 + 30 * space_.dot_cycles + 5 * pairs;
-  if (!columns_) return reading + pairs * 8 * space_.dot_cycles;
+  if (!sums_) return reading + pairs * 8 * space_.dot_cycles;
   const double weighting = static_cast<double>(expansion_.classes()) / 16;
   return reading +
          static_cast<double>(expansion_.size()) * (cycles_per_value<double>(points_) + weighting);
 }
 
-void Predictor::sums_through_normals(const Points& rows, double* sums) const {
+std::vector<double> Predictor::sums_through_normals(const Points& rows) const {
   std::vector<double> by_pair(rows.size() * pairs_);
   rows.project(index_range(0, rows.size()), normals_.data(), pairs_, by_pair.data());
+  std::vector<double> sums(by_pair.size());
   for (Index i = 0; i < rows.size(); ++i) {
     for (Index p = 0; p < pairs_; ++p) sums[i * pairs_ + p] = by_pair[p * rows.size() + i];
   }
+  return sums;
 }
 
-void Predictor::sums_for_one_pair(const Points& rows, double* sums) const {
-  Evaluator<double>(rows, columns_.value())
-      .add_weighted_sums(index_range(0, rows.size()), coefficients_.data(), sums);
-}
-
-void Predictor::sums_for_many_pairs(const Points& rows, double* sums) const {
-  const Indices& starts = expansion_.class_starts;
-  const Index classes = expansion_.classes();
-  const Index width = padded<double>(classes - 1);
-  const Index stride = classes * width;
-  // For each row, class and coefficient row: the sum over that class's support vectors.
-  const Buffer<double> parts(rows.size() * stride, 0.0);
-  const auto add_tile = [&](simd::Tile<double> tile, Index row, Index column) {
-    Index c = std::upper_bound(starts.begin(), starts.end(), column) - starts.begin() - 1;
-    for (; c < classes && starts[c] < column + tile.columns; ++c) {
-      const Index begin = std::max(starts[c], column);
-      const Index count = std::min(starts[c + 1], column + tile.columns) - begin;
-      for (Index first = 0; first < width; first += panel) {
-        const Index across = std::min(panel, width - first);
-        simd::ops<double>().dense_dots(
-            {tile.values + begin - column, tile.rows, count, tile.stride},
-            {&coefficients_[first * expansion_.size() + begin * across], count, across},
-            {&parts[row * stride + c * width + first], tile.rows, across, stride}, true);
-      }
-    }
-  };
-  Evaluator<double>(rows, columns_.value())
-      .for_each_tile(index_range(0, rows.size()), 0, expansion_.size(), add_tile);
-  for (Index i = 0; i < rows.size(); ++i) {
-    const double* part = &parts[i * stride];
-    for_each_pair(classes, [&](Index number, ClassPair pair) {
-      sums[i * pairs_ + number] =
-          part[pair.first * width + pair.second - 1] + part[pair.second * width + pair.first];
-    });
+/// Null unless screening would save time on this many rows.
+const Screen* Predictor::screen_for(Index rows, Team& team) const {
+  constexpr Index rows_to_repay_packing = 200;
+  // With few support vectors for each pair, the votes cost more than the kernel values.
+  const double kernel_cycles =
+      static_cast<double>(expansion_.size()) * cycles_per_value<float>(points_);
+  if (kernel_.kind == KernelKind::linear || rows < rows_to_repay_packing ||
+      kernel_cycles < 100 + 10 * static_cast<double>(pairs_)) {
+    return nullptr;
   }
+  const Screen* screen = screen_;
+  if (screen == nullptr) {
+    // No lock, which a fork could leave held. Of two threads that build it, one drops its copy.
+    auto built = std::make_unique<Screen>(kernel_, points_, expansion_, team);
+    if (screen_.compare_exchange_strong(screen, built.get())) screen = built.release();
+  }
+  return screen->is_useful() ? screen : nullptr;
+}
+
+/// Calls body(points, the first one's row) on all threads. False if a row is not finite.
+template <class Body>
+bool Predictor::for_each_slice(const Matrix& rows, Team& team, Body body) const {
+  const Index rows_fitting = std::max<Index>(1, megabyte / (pairs_ * size_of<double>));
+  std::atomic<bool> finite = true;
+  const auto work = [&](Index first, Index last) {
+    Indices stored = index_range(first, last);
+    for (Index& row : stored) row = rows.stored_row(row);
+    const Matrix slice = rows.select(stored);
+    Team alone(1);
+    const Points points(slice, space_, alone);
+    if (!is_finite(slice, points)) finite = false;
+    if (finite) body(points, first);
+  };
+  team.for_ranges(rows.rows, std::min(points_.tile_size(), rows_fitting), cycles_per_row(), work);
+  return finite;
+}
+
+bool Predictor::predict_in_float64(const Matrix& rows, std::span<const double> intercepts,
+                                   std::span<const Sigmoid> sigmoids, Output output, double* out,
+                                   Team& team) const {
+  const Index width = output_width(output);
+  return for_each_slice(rows, team, [&](const Points& points, Index first) {
+    std::vector<double> sums = sums_ ? (*sums_)(points) : sums_through_normals(points);
+    Verdicts verdicts(expansion_, sigmoids);
+    for (Index i = 0; i < points.size(); ++i) {
+      double* decisions = &sums[i * pairs_];
+      for (Index p = 0; p < pairs_; ++p) decisions[p] += centring_terms_[p] + intercepts[p];
+      verdicts.write(output, decisions, out + (first + i) * width);
+    }
+  });
 }
 
 bool Predictor::predict(const Matrix& rows, std::span<const double> intercepts,
                         std::span<const Sigmoid> sigmoids, Output output, double* out,
                         Team& team) const {
-  const Index width = output_width(output);
-  const Index rows_fitting = std::max<Index>(1, megabyte / (pairs_ * size_of<double>));
-  std::atomic<bool> finite = true;
-  team.for_ranges(rows.rows, std::min(points_.tile_size(), rows_fitting), cycles_per_row(),
-                  [&](Index first, Index last) {
-                    Indices chosen = index_range(first, last);
-                    for (Index& row : chosen) row = rows.stored_row(row);
-                    const Matrix slice = rows.select(chosen);
-                    Team alone(1);
-                    const Points points(slice, space_, alone);
-                    if (!is_finite(slice, points)) finite = false;
-                    if (!finite) return;
+  const Screen* screen = output == Output::label ? screen_for(rows.rows, team) : nullptr;
+  if (screen == nullptr) return predict_in_float64(rows, intercepts, sigmoids, output, out, team);
 
-                    std::vector<double> sums(points.size() * pairs_);
-                    if (!columns_) {
-                      sums_through_normals(points, sums.data());
-                    } else if (pairs_ == 1) {
-                      sums_for_one_pair(points, sums.data());
-                    } else {
-                      sums_for_many_pairs(points, sums.data());
-                    }
-
-                    Verdicts verdicts(expansion_, sigmoids);
-                    for (Index i = 0; i < points.size(); ++i) {
-                      double* decisions = &sums[i * pairs_];
-                      for (Index p = 0; p < pairs_; ++p)
-                        decisions[p] += centring_terms_[p] + intercepts[p];
-                      verdicts.write(output, decisions, out + (first + i) * width);
-                    }
-                  });
-  return finite;
+  const bool finite = for_each_slice(rows, team, [&](const Points& points, Index first) {
+    screen->label(points, intercepts, out + first);
+  });
+  if (!finite) return false;
+  const Indices unsure =
+      indices_where(rows.rows, [&](Index i) { return out[i] == Screen::unsure; });
+  Indices stored = unsure;
+  for (Index& row : stored) row = rows.stored_row(row);
+  std::vector<double> labels(unsure.size());
+  predict_in_float64(rows.select(stored), intercepts, sigmoids, output, labels.data(), team);
+  for (Index k = 0; k < std::ssize(unsure); ++k) out[unsure[k]] = labels[k];
+  return true;
 }
 
 }  // namespace pysvm

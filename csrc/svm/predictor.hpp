@@ -1,13 +1,10 @@
 // Prediction: the decision values of all pairs of classes, in float64.
 //
-// Each kernel value is computed once, against the union of the pairs' support vectors, and is used
-// while it is still in cache. Memory does not grow with the number of rows, and a row's result has
-// the same bits alone as in any batch.
+// Memory does not grow with rows times support vectors, and a row's result is the same alone as in
+// any batch.
 #pragma once
 
-#include <optional>
-
-#include "kernel/evaluator.hpp"
+#include "svm/screen.hpp"
 #include "svm/verdicts.hpp"
 
 namespace pysvm {
@@ -18,7 +15,7 @@ class Predictor {
   Predictor(const Kernel& kernel, const Matrix& support_vectors, Expansion expansion, Team& team);
   Predictor(const Predictor&) = delete;
   Predictor& operator=(const Predictor&) = delete;
-  ~Predictor() = default;
+  ~Predictor() { delete screen_.load(); }
 
   const Expansion& expansion() const { return expansion_; }
   const Points& support_vectors() const { return points_; }
@@ -29,22 +26,25 @@ class Predictor {
                std::span<const Sigmoid> sigmoids, Output output, double* out, Team& team) const;
 
  private:
-  void pack_coefficients();
+  const Screen* screen_for(Index rows, Team& team) const;
   double cycles_per_row() const;
-  /// Each writes the pairs' sums, without intercepts, row after row.
-  void sums_through_normals(const Points& rows, double* sums) const;
-  void sums_for_one_pair(const Points& rows, double* sums) const;
-  void sums_for_many_pairs(const Points& rows, double* sums) const;
+  std::vector<double> sums_through_normals(const Points& rows) const;
+  template <class Body>
+  bool for_each_slice(const Matrix& rows, Team& team, Body body) const;
+  bool predict_in_float64(const Matrix& rows, std::span<const double> intercepts,
+                          std::span<const Sigmoid> sigmoids, Output output, double* out,
+                          Team& team) const;
 
+  Kernel kernel_;
   Expansion expansion_;
   Index pairs_;
   FeatureSpace space_;
   Points points_;
   std::vector<double> centring_terms_;  // w . centre, which centring takes from a linear model
-  // Either the normals of a linear model, or packed support vectors and their coefficients.
+  // Either the normals of a linear model, or its packed support vectors.
   Buffer<double> normals_;
-  std::optional<Columns<double>> columns_;
-  Buffer<double> coefficients_;
+  std::optional<KernelSums<double>> sums_;
+  mutable std::atomic<const Screen*> screen_{nullptr};  // owned, and built on first use
 };
 
 }  // namespace pysvm

@@ -49,7 +49,8 @@ struct Sample {
 bool passes(const Sample& sample, KernelKind kind) {
   Team team(2);
   Progress progress;
-  const Matrix matrix{.rows = sample.rows, .columns = sample.columns, .values = sample.values.data()};
+  const Matrix matrix{
+      .rows = sample.rows, .columns = sample.columns, .values = sample.values.data()};
   TrainingPlan plan;
   plan.kernel = {.kind = kind, .gamma = 0.1, .coef0 = 0.2};
   plan.options.progress = &progress;
@@ -62,7 +63,8 @@ bool passes(const Sample& sample, KernelKind kind) {
       .predict(matrix, model.intercepts, {}, Output::pair_values, decisions.data(), team);
 
   std::vector<double> beta(sample.rows);
-  for (Index s = 0; s < expansion.size(); ++s) beta[expansion.support[s]] = expansion.coefficients[s];
+  for (Index s = 0; s < expansion.size(); ++s)
+    beta[expansion.support[s]] = expansion.coefficients[s];
   double up = -infinity;
   double down = infinity;
   bool accurate = true;
@@ -84,7 +86,8 @@ bool passes(const Sample& sample, KernelKind kind) {
 
 int main() try {
   bool all = true;
-  for (const Sample& sample : {Sample(2300, 5, 1), Sample(300, 60, 0.1), Sample(200, 1000, 0.005)}) {
+  for (const Sample& sample :
+       {Sample(2300, 5, 1), Sample(300, 60, 0.1), Sample(200, 1000, 0.005)}) {
     for (const KernelKind kind :
          {KernelKind::linear, KernelKind::poly, KernelKind::rbf, KernelKind::sigmoid}) {
       all = passes(sample, kind) && all;

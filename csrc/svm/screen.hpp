@@ -1,0 +1,35 @@
+// Labels from float32 kernel values, for the rows whose label cannot depend on the precision.
+//
+// A pair's vote is sure if its decision value is further from zero than the rounding error that
+// kernel/precision.hpp allows it. A label is sure if the unsure votes could not overturn it.
+#pragma once
+
+#include <optional>
+
+#include "svm/kernel_sums.hpp"
+
+namespace pysvm {
+
+class Screen {
+ public:
+  /// Borrows the support vectors and the expansion.
+  Screen(const Kernel& kernel, const Points& support_vectors, const Expansion& expansion,
+         Team& team);
+
+  /// False if too few labels would be sure, or if float32 would be no quicker.
+  bool is_useful() const { return sums_.has_value(); }
+
+  static constexpr double unsure = -1;
+  /// Writes each row's class number, or `unsure`.
+  void label(const Points& rows, std::span<const double> intercepts, double* labels) const;
+
+ private:
+  double weight(const Points& points, Index i) const;
+
+  Kernel kernel_;
+  Index classes_;
+  std::vector<double> errors_;  // for each pair, per unit of a row's error weight
+  std::optional<KernelSums<float>> sums_;
+};
+
+}  // namespace pysvm
