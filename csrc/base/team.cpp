@@ -1,6 +1,8 @@
 #include "base/team.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <exception>
 #include <utility>
 
 namespace pysvm {
@@ -20,6 +22,20 @@ constexpr double cycles_to_share = 1e5;
 /// How many shared jobs enclose the code that this thread is running.
 thread_local int nesting = 0;
 
+/// A thread's own variables, and the runtime's record of its exceptions, are allocated on first
+/// use, and glibc aborts if that fails. So they are claimed before the work can use up the memory.
+void claim_thread_storage() {
+  [[maybe_unused]] const volatile int sink = nesting + std::uncaught_exceptions();
+}
+
+/// Whether that is safe on a new thread, while others allocate. Not `new`, which would throw.
+bool has_spare_memory() {
+  void* volatile block = std::malloc(64 * megabyte);
+  const bool found = block != nullptr;
+  std::free(block);
+  return found;
+}
+
 /// Unwinds a thread after another one has failed. The first failure is the one reported.
 struct Abandoned : std::exception {};
 
@@ -35,7 +51,9 @@ struct Team::Job {
 };
 
 Team::Team(Index threads, std::function<void()> heartbeat)
-    : size_(std::max<Index>(threads, 1)), heartbeat_(std::move(heartbeat)) {}
+    : size_(std::max<Index>(threads, 1)), heartbeat_(std::move(heartbeat)) {
+  claim_thread_storage();
+}
 
 Team::~Team() {
   if (workers_.empty()) return;
@@ -143,7 +161,9 @@ void Team::start_workers(Index count) {
 }
 
 void Team::serve(Worker& self) {
-  for (std::uint64_t seen = edition_; !closing_; seen = edition_) {
+  const bool can_work = has_spare_memory();
+  if (can_work) claim_thread_storage();
+  for (std::uint64_t seen = edition_; can_work && !closing_; seen = edition_) {
     if (help_with_job_below(0, &self) || spin_for_news(seen, Clock::now() + spin_time)) continue;
     sleep_for_news(seen);
   }

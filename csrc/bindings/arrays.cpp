@@ -80,8 +80,9 @@ Expansion make_expansion(const Array<Index>& support, const Array<Index>& counts
               coefficients.shape(0) == coefficient_rows(counts.size()) &&
               coefficients.shape(1) == expansion.size(),
           message);
-  for (const Index row : expansion.support)
+  for (const Index row : expansion.support) {
     require(row >= 0 && row < rows, "a support index is out of range");
+  }
   return expansion;
 }
 

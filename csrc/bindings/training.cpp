@@ -89,8 +89,9 @@ int status_code(const Summary& summary) { return static_cast<int>(summary.status
 py::dict to_dict(Model model) {
   Expansion& expansion = model.expansion;
   Indices counts(expansion.classes());
-  for (Index c = 0; c < expansion.classes(); ++c)
+  for (Index c = 0; c < expansion.classes(); ++c) {
     counts[c] = expansion.class_starts[c + 1] - expansion.class_starts[c];
+  }
   const Indices shape{coefficient_rows(expansion.classes()), expansion.size()};
   return py::dict("support"_a = to_array(std::move(expansion.support)),
                   "counts"_a = to_array(std::move(counts)),
@@ -147,8 +148,9 @@ py::dict search_grid(const Data& data, Formulation formulation, const Array<doub
                   calibration_seed};
   for (const auto& [weights, test_rows] : folds) {
     require(weights.size() == targets.size(), "There must be one weight for each row.");
-    for (const Index row : view(test_rows))
+    for (const Index row : view(test_rows)) {
       require(row >= 0 && row < targets.size(), "A test row is out of range.");
+    }
     plan.folds.push_back({view(weights), to_vector(test_rows)});
   }
   std::vector<Trial> trials;

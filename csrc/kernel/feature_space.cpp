@@ -32,12 +32,14 @@ std::vector<double> ninther(const Matrix& matrix, Index width, Reader read) {
   const Buffer<double> rows(5 * width);
   // Each group's median replaces its first row, and the next group starts just after that.
   const auto merge = [&](double* three) {
-    for (Index f = 0; f < width; ++f)
+    for (Index f = 0; f < width; ++f) {
       three[f] = median(three[f], three[width + f], three[2 * width + f]);
+    }
   };
   for (Index group = 0; group < 3; ++group) {
-    for (Index k = 0; k < 3; ++k)
+    for (Index k = 0; k < 3; ++k) {
       read(spread_row(matrix, group + 3 * k, 9), &rows[(group + k) * width]);
+    }
     merge(&rows[group * width]);
   }
   merge(rows.data());

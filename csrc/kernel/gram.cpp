@@ -144,8 +144,9 @@ template <class T>
 void Gram<T>::prefetch() {
   const Points& points = matrix_->points();
   if (points.space().layout == Layout::inverted &&
-      cycles_per_value<float>(points) < costly_dot_cycles)
+      cycles_per_value<float>(points) < costly_dot_cycles) {
     return;
+  }
   fetch(index_range(0, cache_.capacity()));
 }
 

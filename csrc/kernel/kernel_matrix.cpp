@@ -122,7 +122,7 @@ void KernelMatrix::write_rows(IndexSpan rows, const Columns<T>& columns, T* cons
 template <class T>
 void KernelMatrix::write_row(Index row, Evaluator<T>& evaluator, Index columns, T* out) const {
   evaluator.for_each_tile({&row, 1}, 0, columns, [&](simd::Tile<T> tile, Index, Index column) {
-    copy_tile(tile, &out, column);
+    std::copy_n(tile.values, tile.columns, out + column);
   });
   values_computed_ += columns;
 }

@@ -36,8 +36,9 @@ void add_dense(const Points& points, IndexSpan chosen, std::span<const double> w
     for (Index left = 0; left < stride; left += panel_width) {
       const Index across = std::min(panel_width, stride - left);
       for (Index k = 0; k < count; ++k) {
-        for (Index f = 0; f < across; ++f)
+        for (Index f = 0; f < across; ++f) {
           panel[k * across + f] = weights[top + k] * rows[k * stride + left + f];
+        }
       }
       const Index down = std::min(width, left + across);
       ops.dense_dots({transposed.data(), down, count, height}, {panel.data(), count, across},

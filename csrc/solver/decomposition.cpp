@@ -49,8 +49,9 @@ template <class T>
 double resolution(const Variables& variables, Gram<T>& gram, const Extremes& extremes) {
   double largest = 0;
   const T* diagonal = gram.diagonal();
-  for (const Index v : variables.free_variables())
+  for (const Index v : variables.free_variables()) {
     largest = std::max(largest, std::abs(variables.beta()[v] * diagonal[v]));
+  }
   const double level = std::max(std::abs(extremes.level(0)), std::abs(extremes.level(1)));
   return 4 * roundoff<double> * (level + variables.epsilon() + largest);
 }
@@ -98,8 +99,9 @@ Status Decomposition<T>::solve(Level level) {
     } else {
       solve_working_set(level, extremes);
     }
-    if (effort_->steps == steps_before)
+    if (effort_->steps == steps_before) {
       return reason_to_stop(level, extremes).value_or(Status::precision_limit);
+    }
   }
   return Status::crawling;
 }
@@ -128,14 +130,16 @@ std::optional<Status> Decomposition<T>::reason_to_stop(Level& level,
 template <class T>
 Indices Decomposition<T>::worthwhile_shrinking(const Level& level, const Extremes& extremes) const {
   constexpr Index too_small_to_matter = 64;
-  if (!options_->shrinking || level.round == 0 || level.variables.size() <= too_small_to_matter)
+  if (!options_->shrinking || level.round == 0 || level.variables.size() <= too_small_to_matter) {
     return {};
+  }
   // A part starts its own cache, so the more the whole has cached, the smaller the part must be.
   double share = 0.6;
   if (!level.direct && level.gram.suits_caching()) share = 0.15;
   Indices active = unshrunk_variables(level.variables, extremes);
-  if (static_cast<double>(active.size()) > share * static_cast<double>(level.variables.size()))
+  if (static_cast<double>(active.size()) > share * static_cast<double>(level.variables.size())) {
     return {};
+  }
   return active;
 }
 

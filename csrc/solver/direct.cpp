@@ -74,8 +74,9 @@ void DirectMethod<T>::polish(Variables& variables, Gram<T>& gram, double toleran
   for (int round = 0; round < most_rounds; ++round) {
     const Indices free = variables.free_variables();
     if (std::ssize(free) > most_free || variables.extremes().gap() < tolerance) return;
-    if (free.size() > 1)
+    if (free.size() > 1) {
       with_update(variables, gram, [&] { run_newton(variables, gram, free, infinity); });
+    }
     const Extremes extremes = variables.extremes();
     if (extremes.gap() < tolerance) return;
     with_update(variables, gram,

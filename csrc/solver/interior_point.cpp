@@ -16,6 +16,8 @@ constexpr Index widest = 1024;
 constexpr double boundary_share = 0.995;
 /// The relative complementarity at which it is clear which variables are at their bounds.
 constexpr double accuracy = 1e-11;
+/// Keeps the normal equations positive definite in spite of their rounding error.
+constexpr double ridge = 64 * roundoff<double>;
 
 /// A variable with a smooth cost: all of beta[v], or one side of zero if epsilon puts a kink there.
 struct Piece {
@@ -32,12 +34,10 @@ struct Piece {
   double lower_aim = 0;
   double upper_aim = 0;
 
-  double flexibility() const {
-    return above * below / (lower_price * below + upper_price * above);
-  }  // 1 / D
-  double pull() const {
-    return score + (lower_aim * below - upper_aim * above) / (above * below);
-  }  // g
+  /// 1 / D
+  double flexibility() const { return above * below / (lower_price * below + upper_price * above); }
+  /// g
+  double pull() const { return score + (lower_aim * below - upper_aim * above) / (above * below); }
   double lower_price_step() const { return (lower_aim - lower_price * step) / above - lower_price; }
   double upper_price_step() const { return (upper_aim + upper_price * step) / below - upper_price; }
 };
@@ -178,10 +178,11 @@ class InteriorPoint {
       for (const Chunk& chunk : chunks_) {
         if (i >= width_) row[i] += chunk.group_weights[i - width_];
         for (Index j = i; j < width_; ++j) row[j] += chunk.matrix[i * stride_ + j];
-        for (int g = 0; g < groups && i < width_; ++g)
+        for (int g = 0; g < groups && i < width_; ++g) {
           row[width_ + g] += chunk.vectors[g * stride_ + i];
+        }
       }
-      row[i] = row[i] * (1 + 64 * roundoff<double>)+(i < width_ ? 1 : 0);
+      row[i] = row[i] * (1 + ridge) + (i < width_ ? 1 : 0);
     }
     return system_.factor();
   }

@@ -50,8 +50,9 @@ class Face {
     const Vector direction = newton_direction();
     Vector change(size_);
     for (Index a = 0; a < size_; ++a) {
-      if (direction[a] != 0)
+      if (direction[a] != 0) {
         change[a] = simd::target().dot(&kernel_[a * size_], direction.data(), size_);
+      }
     }
     const double descent = dot(slopes_, direction);
     const double curvature = dot(change, direction);
@@ -145,11 +146,12 @@ double run_newton(Variables& variables, Gram<T>& gram, IndexSpan free, double mo
   double cycles = newton_setup_cycles(count);
   // An indefinite kernel needs a larger ridge. The line search keeps any direction safe.
   constexpr double ridge_growth = 1000;
-  for (double ridge = 8 * roundoff<T> * std::sqrt(static_cast<double>(count)); !face.factor(ridge);
-       ridge *= ridge_growth) {
+  double ridge = 8 * roundoff<T> * std::sqrt(static_cast<double>(count));
+  while (!face.factor(ridge)) {
     team.check_in();
     cycles += newton_setup_cycles(count) / 2;
     if (ridge > 1) return cycles;
+    ridge *= ridge_growth;
   }
   for (Index steps = 0; steps < count && cycles < most_cycles && face.step(); ++steps) {
     if (steps % 8 == 7) team.check_in();

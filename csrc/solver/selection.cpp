@@ -73,8 +73,9 @@ const Indices& WorkingSets::next(const Variables& variables, const Extremes& ext
   for (Index k = 0, found = 0; k < draws_per_place * places && found < places; ++k) {
     const auto v = static_cast<Index>(scramble(++draws_) % n);
     const double level = extremes.level(variables.group(v));
-    if (marks[v] != 0 || std::max(variables.up(v) - level, level - variables.down(v)) <= 0)
+    if (marks[v] != 0 || std::max(variables.up(v) - level, level - variables.down(v)) <= 0) {
       continue;
+    }
     marks[v] = 1;
     ++found;
     --room;

@@ -88,8 +88,9 @@ template <class T>
 void Solver::start(Run& run, Iterate known) {
   if (known.roundoff > roundoff<T>) known = Iterate(run.problem.size());
   std::vector<double>& residual = run.variables.residual;
-  for (Index v = 0; v < run.problem.size(); ++v)
+  for (Index v = 0; v < run.problem.size(); ++v) {
     residual[v] = run.problem.target[v] - known.product[v];
+  }
   const Move move(known.beta, run.variables.beta());
   if (!move.variables.empty()) Decomposition<T>::apply(move, gram<T>(), residual);
   run.roundoff = roundoff<T>;
@@ -150,8 +151,9 @@ Status Solver::minimise(Run& run, double tolerance) {
       Variables other(run.problem, *beta, run.problem.target);
       Decomposition<T>::apply(Move(std::vector<double>(beta->size()), *beta), gram<T>(),
                               other.residual);
-      if (objective(run.problem, other) < objective(run.problem, run.variables))
+      if (objective(run.problem, other) < objective(run.problem, run.variables)) {
         run.variables = std::move(other);
+      }
     }
   }
   return Decomposition<T>(run.options, run.effort).minimise(run.variables, gram<T>(), tolerance);
@@ -175,13 +177,15 @@ Status Solver::reach_relative_to_margin(Run& run) {
     const Status status = reach(run, tolerance);
     const double gap = run.variables.extremes().gap();
     const double scale = std::min(1.0, margin(run.variables));
-    if (is_limit(status))
+    if (is_limit(status)) {
       return status == Status::crawling && scale < gap ? Status::no_margin : status;
+    }
     if ((scale + gap) * wanted < errors_.float64_noise(run.variables)) return Status::no_margin;
     if (gap < wanted * scale) return Status::converged;
     if (status != Status::converged || gap == 0) return scale > gap ? status : Status::no_margin;
-    if (tolerance == wanted)
+    if (tolerance == wanted) {
       run.effort.limit = 10 * run.effort.total() + margin_effort(run.problem.size());
+    }
     tolerance = std::min(gap, 0.9 * wanted * std::max(scale, gap));
   }
 }
@@ -227,8 +231,9 @@ Solution Solver::solve_capped(const Problem& problem, const Options& options, do
   double gap = run.variables.extremes().gap();
   if (narrowed) {
     gap = Variables(problem, run.variables.beta(), run.variables.residual).extremes().gap();
-    if (gap > run.variables.extremes().gap() && gap >= tolerance && !is_limit(status))
+    if (gap > run.variables.extremes().gap() && gap >= tolerance && !is_limit(status)) {
       status = Status::unbounded;
+    }
   }
   if (status == Status::precision_limit && gap < tolerance) {
     gap = std::max(tolerance, errors_.float64_noise(run.variables));  // no smaller one can be known

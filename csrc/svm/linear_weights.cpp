@@ -64,8 +64,9 @@ std::vector<double> normals_dot(const Expansion& expansion, const Points& suppor
   }
   for_each_normal(expansion, support_vectors, [&](const double* w) {
     double sum = 0;
-    for (const Entry& entry : x)
+    for (const Entry& entry : x) {
       sum += w[support_vectors.space().place_of(entry.feature)] * entry.value;
+    }
     dots.push_back(sum);
   });
   return dots;

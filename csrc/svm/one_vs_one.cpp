@@ -44,8 +44,8 @@ Index OneVsOne::pair_size(Index number) const {
 
 Indices OneVsOne::largest_first() const {
   Indices order = index_range(0, size());
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return pair_size(a) > pair_size(b); });
+  const auto rank = [&](Index number) { return std::pair(-pair_size(number), number); };
+  std::sort(order.begin(), order.end(), [&](Index a, Index b) { return rank(a) < rank(b); });
   return order;
 }
 
@@ -71,8 +71,9 @@ Indices OneVsOne::rows(Index number) const {
 std::vector<double> OneVsOne::targets(Index number, IndexSpan rows) const {
   std::vector<double> targets = take(task_.targets, rows);
   if (is_classifier(task_.formulation)) {
-    for (double& target : targets)
+    for (double& target : targets) {
       target = static_cast<Index>(target) == pairs_[number].first ? 1 : -1;
+    }
   }
   return targets;
 }
@@ -121,8 +122,9 @@ Model OneVsOne::assemble(std::span<const PairModel> results, const Kernel& kerne
     model.summaries.push_back(result.summary);
     model.sigmoids.push_back(result.sigmoid);
   }
-  if (kernel.kind == KernelKind::linear && !data.points().space().centre.empty())
+  if (kernel.kind == KernelKind::linear && !data.points().space().centre.empty()) {
     uncentre(model, data, team);
+  }
   return model;
 }
 

@@ -31,8 +31,9 @@ class Search {
     // fit.
     data_.share_dot_products(static_cast<double>(2 * kernels_ * pairs_.size()),
                              pairs_.typical_size(), kernel_budget(plan_->cache_bytes), *team_);
-    for (const Kernel& kernel : plan_->kernels)
+    for (const Kernel& kernel : plan_->kernels) {
       matrices_.emplace_back(kernel, data_.points(), *team_);
+    }
 
     // Folds part company only if the threads would otherwise lack work. The results are the same.
     const Index pieces = kernels_ * pairs_.size();

@@ -142,7 +142,7 @@ class _Reader:
     def _read_vector(self, line: str, count: int) -> Floats:
         """The coefficients, then indices and values in turn."""
         if not line.endswith("\n"):
-            self._fail("the last line has no line break, so the file may be truncated")
+            self._fail("the last line has no line break: the file is truncated, or else add one")
         if not re.fullmatch(rf"\s*(?:[^\s:]+\s+){{{count}}}(?:\d+:[^\s:]+\s+)*", line):
             self._fail(f"expected {count} coefficient(s), then index:value pairs")
         try:
