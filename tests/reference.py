@@ -1,6 +1,7 @@
 """The KKT conditions in plain NumPy, from the public attributes of any library's fitted model."""
 
 import itertools
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,13 +37,20 @@ def kernel_values(model, gamma, A, B):
     return np.tanh(gamma * dots + model.coef0)
 
 
+def normal(X, beta):
+    """X' beta. Its terms can be huge and cancel, so dense ones are added without rounding."""
+    if sp.issparse(X):
+        return X.T @ beta
+    return np.array([math.fsum(terms.tolist()) for terms in X.T * beta])
+
+
 def kernel_product(model, gamma, X, rows, beta):
     """K[rows, rows] @ beta, a block at a time."""
     used, weights = rows[beta != 0], beta[beta != 0]
     if model.kernel == "precomputed":
         return X[np.ix_(rows, used)] @ weights
     if model.kernel == "linear":
-        return X[rows] @ (X[used].T @ weights)
+        return X[rows] @ normal(X[used], weights)
     vectors = X[used]
     blocks = np.array_split(rows, 1 + len(rows) * len(used) // 4_000_000)
     return np.concatenate([kernel_values(model, gamma, X[b], vectors) @ weights for b in blocks])
@@ -146,7 +154,7 @@ def check_model(model, X, y=None, sample_weight=None):
     for (rows, beta, targets), intercept in zip(problems, intercepts, strict=True):
         product = kernel_product(model, gamma, X, rows, beta)
         shift = (
-            (X[rows].T @ beta) @ centre if centre is not None and model.kernel == "linear" else 0
+            normal(X[rows], beta) @ centre if centre is not None and model.kernel == "linear" else 0
         )
         checks.append(
             check_problem(model, product, beta, targets, weights[rows], intercept + shift)

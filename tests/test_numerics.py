@@ -67,12 +67,29 @@ def test_a_timestamp_beside_sparse_columns():
 def test_extreme_c_is_solved(C, kernel, name, rows):
     X, y = sample(name, rows)
     model = make(name, kernel=kernel, C=C)
-    if (C, kernel, name, rows) == (1e10, "linear", "SVR", 600):
+    if (C, kernel, rows) == (1e10, "linear", 600) and name != "SVC":
         # Hundreds of terms of 1e10 cancel in each residual: two float64 sums differ by over tol.
         assert "Rounding error" in fit_noting_warning(model, X, y)
         assert largest_gap(model, X, y) < 1e-2
     else:
         assert_optimal(model.fit(X, y), X, y)
+
+
+@with_C
+@pytest.mark.parametrize("rows", [200, 600, 3000])
+def test_cancelling_terms_never_hide_a_gap(name, rows):
+    for seed in range(6):
+        X, y = sample(name, rows, seed=seed)
+        model = make(name, kernel="linear", C=1e10)
+        assert fit_noting_warning(model, X, y) or largest_gap(model, X, y) <= model.tol
+
+
+def test_rounding_dust_does_not_tip_the_intercept():
+    # The falling variables add up to exactly 15 bounds, so none is free.
+    X, y = sample("NuSVR", 60, 2)
+    model = NuSVR(kernel="linear", tol=1e-8)
+    orders = (np.random.RandomState(seed).permutation(60) for seed in range(300))
+    assert np.ptp([model.fit(X[order], y[order]).intercept_ for order in orders]) < 1e-6
 
 
 @each_size

@@ -29,6 +29,7 @@ def tame(name, kernel, seed, **parameters):
     X, y = sample(name, 60 + seed % 150, 2 + seed % 5, 2 + seed % 2, seed)
     if name == "NuSVC":
         parameters["nu"] = 0.8
+        X[:, 0] += 6 * y  # classes that overlap fully have no margin, and so no one answer
     return make(name, kernel=kernel, gamma=0.2, coef0=1.0, tol=1e-8, **parameters), X, y
 
 

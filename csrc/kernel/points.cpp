@@ -1,6 +1,7 @@
 #include "kernel/points.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace pysvm {
 namespace {
@@ -149,10 +150,15 @@ double Points::squared_distance(Index i, const Points& others, Index j) const {
 }
 
 void Points::add_to(double* w, IndexSpan points, std::span<const double> weights) const {
+  // With large C or unscaled columns, the terms are far larger than their sum.
+  const Buffer<double> lost = zero_vectors(1);
   if (space_->layout != Layout::dense) {
     for (Index k = 0; k < std::ssize(points); ++k) {
       for (Index at = sparse_.offsets[points[k]]; at < sparse_.offsets[points[k] + 1]; ++at) {
-        w[sparse_.features[at]] += weights[k] * sparse_.values[at];
+        const Feature f = sparse_.features[at];
+        const double term = weights[k] * sparse_.values[at] + lost[f];
+        const double before = std::exchange(w[f], w[f] + term);
+        lost[f] = term - (w[f] - before);
       }
     }
     return;
@@ -162,7 +168,7 @@ void Points::add_to(double* w, IndexSpan points, std::span<const double> weights
     load(part, tile);
     for (Index k = 0; k < std::ssize(part); ++k) {
       const double* row = tile.dense.values + k * tile.dense.stride;
-      simd::target().add_multiple(weights[offset + k], row, w, vector_length());
+      simd::target().add_compensated(weights[offset + k], row, w, lost.data(), vector_length());
     }
   });
 }

@@ -118,10 +118,12 @@ struct Target {
   void (*add_moments)(const Matrix& matrix, Index first, Index last, const double* mean,
                       Moments& moments);
 
-  // For the Cholesky factor. These need no alignment or padding.
+  // These need no alignment or padding.
   double (*dot)(const double* a, const double* b, Index length);
   /// y += factor * x
   void (*add_multiple)(double factor, const double* x, double* y, Index length);
+  /// The same by Kahan's method: `lost` carries each addition's rounding error to the next call.
+  void (*add_compensated)(double factor, const double* x, double* y, double* lost, Index length);
   /// (x, y) <- (cos * x + sin * y, cos * y - sin * x)
   void (*rotate)(double cos, double sin, double* x, double* y, Index length);
 };

@@ -80,6 +80,16 @@ inline void add_multiple(double factor, const double* __restrict x, double* __re
   for (Index i = 0; i < length; ++i) y[i] += factor * x[i];
 }
 
+inline void add_compensated(double factor, const double* __restrict x, double* __restrict y,
+                            double* __restrict lost, Index length) {
+  for (Index i = 0; i < length; ++i) {
+    const double term = factor * x[i] + lost[i];
+    const double sum = y[i] + term;
+    lost[i] = term - (sum - y[i]);
+    y[i] = sum;
+  }
+}
+
 inline void rotate(double cos, double sin, double* __restrict x, double* __restrict y,
                    Index length) {
   for (Index i = 0; i < length; ++i) {

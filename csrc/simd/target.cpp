@@ -35,6 +35,7 @@ extern constexpr Target table{
     .add_moments = add_moments,
     .dot = dot,
     .add_multiple = add_multiple,
+    .add_compensated = add_compensated,
     .rotate = rotate,
 };
 

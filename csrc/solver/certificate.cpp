@@ -64,14 +64,19 @@ double ErrorModel::amplification(std::span<const double> peaks) const {
 }
 
 double ErrorModel::float64_noise(const Variables& variables) const {
+  // A bounded kernel is flat wherever its argument is large, so huge weights do not come true.
+  const double cap = bounded_ ? 2 * std::sqrt(far_from_centre) : infinity;
   double squares = 0;
+  double sum = 0;
   double deciding = typical_weight_;
   for (Index v = 0; v < variables.size(); ++v) {
-    const double term = roundoff<double> * variables.beta()[v] * weights_[v];
+    const double term = roundoff<double> * variables.beta()[v] * std::min(weights_[v], cap);
     squares += term * term;
+    sum += std::abs(term);
     deciding = std::max(deciding, variables.is_free(v) ? weights_[v] : 0);
   }
-  return 2 * deciding * std::sqrt(squares);
+  // Each term is rounded, and so is each partial sum. In a long sum, the second error is larger.
+  return 2 * std::min(deciding, cap) * std::max(std::sqrt(squares), sum / 8);
 }
 
 double ErrorModel::size_for_noise(Index v, double noise) const {

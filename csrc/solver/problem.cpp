@@ -15,7 +15,7 @@ void make_feasible(const Problem& problem, std::vector<double>& beta) {
     mass += std::abs(beta[v]);
   }
   // Chasing rounding error would lift a variable off its bound, and the intercept follows those.
-  const double negligible = 8 * roundoff<double> * (mass + std::abs(problem.sums[0]));
+  const double negligible = rounding_of_sum(mass + std::abs(problem.sums[0]));
   const auto settled = [&] {
     return std::max(std::abs(missing[0]), std::abs(missing[1])) <= negligible;
   };

@@ -35,6 +35,9 @@ struct Problem {
   Index size() const { return std::ssize(target); }
 };
 
+/// By how much rounding may have changed a sum of variables whose sizes add up to `mass`.
+constexpr double rounding_of_sum(double mass) { return 8 * roundoff<double> * mass; }
+
 /// Clips beta to the bounds, then moves as few variables as it can to restore the sums.
 void make_feasible(const Problem& problem, std::vector<double>& beta);
 

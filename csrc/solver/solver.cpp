@@ -30,10 +30,13 @@ double objective(const Problem& problem, const Variables& variables) {
   return sum;
 }
 
+/// Narrower bounds could leave any other sum out of reach.
+bool can_be_capped(const Problem& problem) { return problem.sums[0] == 0; }
+
 /// The problem with narrower bounds, if any variable could carry more rounding error than `noise`.
 std::optional<Problem> capped(const Problem& problem, const ErrorModel& errors, double noise) {
   std::optional<Problem> narrowed;
-  for (Index v = 0; v < problem.size() && problem.sums[0] == 0; ++v) {
+  for (Index v = 0; v < problem.size() && can_be_capped(problem); ++v) {
     const double limit = errors.size_for_noise(v, noise);
     if (problem.upper[v] <= limit && problem.lower[v] >= -limit) continue;
     Problem& copy = narrowed ? *narrowed : narrowed.emplace(problem);
@@ -107,9 +110,12 @@ Status Solver::refine(Run& run, double tolerance) {
   for (int attempt = 0; attempt < attempts; ++attempt, aim *= 0.7) {
     run.note_peaks(run.variables.beta());
     Status status = minimise<T>(run, aim);
-    if (status == Status::converged && run.problem.size() <= tiny_problem && run.options.certify) {
+    if (status == Status::converged && run.problem.size() <= tiny_problem) {
       DirectMethod<T>::polish(run.variables, gram<T>(), 1e-10 * run.problem.scale);
       status = minimise<T>(run, aim);
+    }
+    if (const Move move = run.variables.drop_dust(); !move.variables.empty()) {
+      Decomposition<T>::apply(move, gram<T>(), run.variables.residual);
     }
     if (!run.options.certify) return status;
 
@@ -123,8 +129,9 @@ Status Solver::refine(Run& run, double tolerance) {
     }
     if (status == Status::step_limit) return status;
     // Another float64 sum would round differently, and must find the gap within tolerance too.
-    const double safe = tolerance - std::min(errors_.float64_noise(run.variables), 0.9 * tolerance);
-    if (run.variables.extremes().gap() < safe) return Status::converged;
+    const double noise = errors_.float64_noise(run.variables);
+    const double safe = std::max(tolerance - 4 * noise, 0.1 * tolerance);
+    if (run.variables.extremes().gap() < safe && noise < tolerance) return Status::converged;
     aim = std::min(aim, safe);
     if (is_limit(status)) return status;
   }
@@ -235,8 +242,10 @@ Solution Solver::solve_capped(const Problem& problem, const Options& options, do
       status = Status::unbounded;
     }
   }
-  if (status == Status::precision_limit && gap < tolerance) {
-    gap = std::max(tolerance, errors_.float64_noise(run.variables));  // no smaller one can be known
+  if (status == Status::precision_limit || status == Status::crawling) {
+    const double actual_noise = errors_.float64_noise(run.variables);
+    gap = std::max({gap, tolerance, actual_noise});  // no smaller one can be known
+    if (can_be_capped(problem) && actual_noise > noise * problem.scale) status = Status::unbounded;
   }
   solution.summary = {.status = status,
                       .gap = scale > 0 ? gap / std::min(1.0, scale) : infinity,

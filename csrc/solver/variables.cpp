@@ -32,6 +32,28 @@ Variables::Variables(const Variables& whole, IndexSpan part)
       groups_(whole.groups_),
       epsilon_(whole.epsilon_) {}
 
+Move Variables::drop_dust() {
+  double mass = 0;
+  std::array<Index, most_groups> free_count{};
+  std::array<Index, most_groups> last_free{};
+  for (Index v = 0; v < size(); ++v) {
+    mass += std::abs(beta_[v]);
+    if (!is_free(v)) continue;
+    ++free_count[group_[v]];
+    last_free[group_[v]] = v;
+  }
+  Move move;
+  for (int g = 0; g < groups_; ++g) {
+    const Index v = last_free[g];
+    const double stop = ceiling(v) - beta_[v] < beta_[v] - floor(v) ? ceiling(v) : floor(v);
+    if (free_count[g] != 1 || std::abs(stop - beta_[v]) > rounding_of_sum(mass)) continue;
+    move.variables.push_back(v);
+    move.steps.push_back(stop - beta_[v]);
+    set(v, stop);
+  }
+  return move;
+}
+
 Extremes Variables::extremes() const {
   Extremes found;
   for (Index v = 0; v < size(); ++v) {

@@ -27,6 +27,7 @@ struct Move {
   Indices variables;
   std::vector<double> steps;
 
+  Move() = default;
   Move(std::span<const double> from, std::span<const double> to);
 };
 
@@ -70,6 +71,10 @@ class Variables {
     const double slack = 4 * roundoff<double> * std::max(std::abs(step), std::abs(beta_[v]));
     set(v, std::abs(stop - beta_[v]) <= std::abs(step) + slack ? stop : beta_[v] + step);
   }
+
+  /// A group's only free variable is fixed by the sum. If no more than the sum's rounding error
+  /// keeps it off a stop, this puts it there, lest it set the level. Leaves the residuals alone.
+  Move drop_dust();
 
   Extremes extremes() const;
   Indices free_variables() const;
