@@ -148,7 +148,7 @@ def _pieces(study: Study, gammas: list[float | str], *, one_gamma_each: bool) ->
 def _is_distributed() -> bool:
     """Whether joblib is set to a backend other than its local ones, which our threads outrun."""
     backend, _ = joblib.parallel.get_active_backend()
-    return type(backend).__module__ != joblib.ParallelBackendBase.__module__
+    return type(backend).__module__ != joblib.parallel.ParallelBackendBase.__module__
 
 
 def run_study(

@@ -1,7 +1,7 @@
 """Every instruction set that this processor has."""
 
 import pytest
-from processes import ROOT, python, run_code
+from processes import python, run_code
 
 from pysvm import _core
 
@@ -9,7 +9,7 @@ from pysvm import _core
 @pytest.mark.parametrize("target", [t for t in _core.simd_targets if t != _core.simd_target])
 def test_solver_tests_pass_on_the_other_instruction_sets(target):
     assert run_code("print(pysvm._core.simd_target)", PYSVM_SIMD=target).strip() == target
-    report = python("-m", "pytest", "-q", "tests/test_solver.py", cwd=ROOT, PYSVM_SIMD=target)
+    report = python("-m", "pytest", "-q", "test_solver.py", PYSVM_SIMD=target)
     assert " passed" in report
 
 

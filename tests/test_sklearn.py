@@ -80,6 +80,8 @@ def test_fitted_attributes_are_scikit_learns(name, classes, form):
         if not re.fullmatch(r"[a-z]\w+_", attribute) or not hasattr(theirs, attribute):
             continue
         a, b = getattr(ours, attribute), getattr(theirs, attribute)
+        if attribute == "n_support_" and len(b) == 1:  # old releases miscount it on sparse data
+            b = np.array([len(theirs.support_)], dtype=b.dtype)
         assert (type(a), np.shape(a), getattr(a, "dtype", 0)) == (
             type(b),
             np.shape(b),

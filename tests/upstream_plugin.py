@@ -36,6 +36,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.name.startswith(DEPRECATIONS):
             item.add_marker(pytest.mark.xfail(reason="probability is not deprecated", strict=True))
+        if "negative dimensions" in str(getattr(item, "callspec", "")):
+            reason = "old releases expect a NumPy error that they raised by accident"
+            item.add_marker(pytest.mark.xfail(reason=reason))
 
 
 def pytest_runtest_logstart(nodeid):

@@ -137,7 +137,8 @@ def from_sklearn(estimator: Any) -> BaseSVM:
     _share_parameters(
         estimator, model, has_probabilities=is_classifier and len(estimator._probA) > 0
     )
-    counts = estimator.n_support_
+    # Older releases miscount the support vectors of a sparse model without classes.
+    counts = estimator.n_support_ if is_classifier else np.array([len(estimator.support_)])
     if is_classifier and len(counts) != len(estimator.classes_):
         raise ValueError(
             "This model was fitted with a class of zero weight, which leaves scikit-learn's own "
