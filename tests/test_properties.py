@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import (
@@ -29,7 +29,7 @@ def tame(name, kernel, seed, **parameters):
     X, y = sample(name, 60 + seed % 150, 2 + seed % 5, 2 + seed % 2, seed)
     if name == "NuSVC":
         parameters["nu"] = 0.8
-        X[:, 0] += 6 * y  # classes that overlap fully have no margin, and so no one answer
+        X[:, 0] = X[:, 0] % 1.5 + y  # classes that overlap fully have no margin, and no one answer
     return make(name, kernel=kernel, gamma=0.2, coef0=1.0, tol=1e-8, **parameters), X, y
 
 
@@ -42,6 +42,8 @@ def assert_same_bits(a, b):
 @each_estimator
 @settings(quick, max_examples=60)
 @given(seed=seeds, kernel=st.sampled_from(KERNELS), flaw=st.sampled_from(FLAWS))
+@example(seed=17081119, kernel="poly", flaw="unscaled")  # scores so large that they round to ties
+@example(seed=151, kernel="poly", flaw="offset")
 def test_a_fit_meets_tol_or_warns(name, seed, kernel, flaw):
     problem = random_problem(seed, name, kernel, flaw, sizes=(12, 40, 150))
     model = make(name, **problem.parameters)
@@ -128,6 +130,7 @@ def test_threads_and_cache_size_do_not_change_a_bit(
 @each_estimator
 @quick
 @given(seed=seeds, other_seed=seeds, kernel=convex_kernels, related=st.booleans())
+@example(seed=328174480, other_seed=328174480, kernel="linear", related=False)  # no free vector
 def test_a_warm_start_never_changes_the_answer(name, seed, other_seed, kernel, related):
     model, X, y = tame(name, kernel, seed, warm_start=True)
     expected = outputs(model.fit(X, y), X)

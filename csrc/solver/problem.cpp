@@ -6,11 +6,13 @@
 namespace pysvm {
 
 void make_feasible(const Problem& problem, std::vector<double>& beta) {
+  constexpr double nearly = 1 - 1e-12;  // a rescaled start misses its bounds by rounding error
   const Index n = problem.size();
   PerGroup missing = problem.sums;
   double mass = 0;
   for (Index v = 0; v < n; ++v) {
-    beta[v] = std::clamp(beta[v], problem.lower[v], problem.upper[v]);
+    if (beta[v] <= problem.lower[v] * nearly) beta[v] = problem.lower[v];
+    if (beta[v] >= problem.upper[v] * nearly) beta[v] = problem.upper[v];
     missing[problem.group[v]] -= beta[v];
     mass += std::abs(beta[v]);
   }

@@ -131,7 +131,10 @@ Status Solver::refine(Run& run, double tolerance) {
     // Another float64 sum would round differently, and must find the gap within tolerance too.
     const double noise = errors_.float64_noise(run.variables);
     const double safe = std::max(tolerance - 4 * noise, 0.1 * tolerance);
-    if (run.variables.extremes().gap() < safe && noise < tolerance) return Status::converged;
+    if (run.variables.extremes().gap() < safe &&
+        (noise < tolerance || run.variables.clearance() > 4 * noise)) {
+      return Status::converged;
+    }
     aim = std::min(aim, safe);
     if (is_limit(status)) return status;
   }
@@ -191,7 +194,7 @@ Status Solver::reach_relative_to_margin(Run& run) {
     if (gap < wanted * scale) return Status::converged;
     if (status != Status::converged || gap == 0) return scale > gap ? status : Status::no_margin;
     if (tolerance == wanted) {
-      run.effort.limit = 10 * run.effort.total() + margin_effort(run.problem.size());
+      run.effort.limit = 4 * run.effort.total() + margin_effort(run.problem.size());
     }
     tolerance = std::min(gap, 0.9 * wanted * std::max(scale, gap));
   }

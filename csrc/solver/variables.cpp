@@ -64,6 +64,18 @@ Extremes Variables::extremes() const {
   return found;
 }
 
+double Variables::clearance() const {
+  double least = infinity;
+  Extremes earlier;
+  for (Index v = 0; v < size(); ++v) {
+    const int g = group_[v];
+    least = std::min({least, down(v) - earlier.up[g], earlier.down[g] - up(v)});
+    earlier.up[g] = std::max(earlier.up[g], up(v));
+    earlier.down[g] = std::min(earlier.down[g], down(v));
+  }
+  return least;
+}
+
 Indices Variables::free_variables() const {
   return indices_where(size(), [&](Index v) { return is_free(v); });
 }

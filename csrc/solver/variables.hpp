@@ -77,6 +77,8 @@ class Variables {
   Move drop_dust();
 
   Extremes extremes() const;
+  /// By how much the scores could change before any two variables violate.
+  double clearance() const;
   Indices free_variables() const;
 
   /// The multiplier of each group's sum: the mean score of its free variables, if it has any.
