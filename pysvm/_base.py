@@ -26,7 +26,7 @@ from pysvm._validation import (
 
 NOT_FINITE = "The dual coefficients or intercepts are not finite"
 #: What one fit may set, and the next may not.
-_OPTIONAL_STATE = ("n_features_in_", "feature_names_in_", "_X_fit", "_libsvm_extras")
+_OPTIONAL_STATE = ("n_features_in_", "feature_names_in_", "_kernel_call", "_libsvm_extras")
 
 Self = TypeVar("Self", bound="BaseSVM")
 Estimator = TypeVar("Estimator")
@@ -34,8 +34,9 @@ Estimator = TypeVar("Estimator")
 
 def store_parameters(arguments: State) -> None:
     """Given a constructor's ``locals()``, keep its arguments, untouched, under their own names."""
-    arguments["self"].__dict__.update(arguments)
-    del arguments["self"].self
+    for name, value in arguments.items():
+        if name != "self":
+            setattr(arguments["self"], name, value)
 
 
 def unfitted_copy(estimator: Estimator) -> Estimator:
@@ -136,8 +137,9 @@ class BaseSVM(SVMModel):
         sample_weights = check_weights(sample_weight, rows)
         weights = self._weigh(targets, sample_weights)
         if callable(self.kernel):
-            self._X_fit = copy.deepcopy(X)
-            X = call_kernel(self.kernel, self._X_fit, self._X_fit, (rows, rows))
+            X = copy.deepcopy(X)
+            self._kernel_call = (self.kernel, X)
+            X = call_kernel(self.kernel, X, X, (rows, rows))
         return TrainingData(X, targets, sample_weights, weights)
 
     def _core_data(self, matrix: Matrix) -> _core.Data:
@@ -173,8 +175,7 @@ class BaseSVM(SVMModel):
         data = self._core_data(training.matrix)
         # The linear kernel has no use for gamma, so it is spared the pass that "scale" takes.
         kernel = self._resolve_kernel(0.0 if self.kernel == "linear" else self.gamma, data)
-        state = self.__dict__
-        C = float(state.get("C", 1.0))
+        C = float(getattr(self, "C", 1.0))
         start = self._warm_start(earlier, training.matrix, C) if self.warm_start else None
         bar = progress_bar(self, "pairs") if self.verbose else nullcontext(None)
         with bar as on_progress, explained_overflow():
@@ -185,7 +186,7 @@ class BaseSVM(SVMModel):
                 self._class_count(),
                 training.weights,
                 core_kernel(*kernel),
-                _core.Setting(C, state.get("nu", 0.0), state.get("epsilon", 0.0)),
+                _core.Setting(C, getattr(self, "nu", 0.0), getattr(self, "epsilon", 0.0)),
                 self._limits(),
                 self._calibration_seed(),
                 start,

@@ -27,6 +27,12 @@ def check_probability_flag(estimator: Any) -> bool:
     return True
 
 
+def largest_nu(class_totals: Array) -> float:
+    """The worst pair is the lightest class with the heaviest."""
+    present = class_totals[class_totals > 0]
+    return 2 * present.min() / (present.min() + present.max()) if len(present) > 1 else 0.0
+
+
 class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
     _estimator_type = "classifier"  # for tools that predate scikit-learn's tags
 
@@ -261,9 +267,7 @@ class NuSVC(BaseClassifier):
         store_parameters(locals())
 
     def _check_class_totals(self, totals: Array) -> None:
-        present = totals[totals > 0]
-        # The worst pair is the lightest class with the heaviest.
-        largest = 2 * present.min() / (present.min() + present.max()) if len(present) > 1 else 0
+        largest = largest_nu(totals)
         if self.nu > largest * (1 + 1e-12):
             raise ValueError(
                 f"specified nu is infeasible: the class sizes allow nu up to {largest:.6g}."

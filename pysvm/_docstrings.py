@@ -139,6 +139,8 @@ best_estimator_ : estimator
     The model with those parameters, fitted on all the data. Only with ``refit=True``.
 n_iter_ : int or ndarray
     The SMO steps of that fit.
+refit_time_ : float
+    Its seconds.
 cv_results_ : dict of ndarrays
     The columns of ``GridSearchCV``, in its order of points. ``pandas.DataFrame`` reads it.
 n_splits_ : int

@@ -96,6 +96,7 @@ class SVMModel(BaseEstimator):  # type: ignore[misc]
     _formulation: ClassVar[_core.Formulation]
     kernel: Any
     _kernel: tuple[str, float, float, int]  # name, gamma, coef0 and degree, as they were fitted
+    _kernel_call: tuple[Any, Input]  # only for a callable kernel: it, and the training data
     _n_support: Array
     dual_coef_: Matrix
     intercept_: Floats
@@ -144,10 +145,9 @@ class SVMModel(BaseEstimator):  # type: ignore[misc]
         self._packed = _PackedModel()
 
     def _prediction_rows(self, state: State, X: Input) -> Matrix:
-        if "_X_fit" in state:
-            return call_kernel(
-                self.kernel, X, state["_X_fit"], (count_rows(X), state["shape_fit_"][0])
-            )
+        if "_kernel_call" in state:
+            function, X_fit = state["_kernel_call"]
+            return call_kernel(function, X, X_fit, (count_rows(X), state["shape_fit_"][0]))
         if (
             is_plain_array(X)
             and X.shape[1] == state["n_features_in_"]

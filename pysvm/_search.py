@@ -1,7 +1,8 @@
 """Runs a grid of fits on a set of folds, in pieces that are independent of each other."""
 
+import copy
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,15 +12,16 @@ import scipy.sparse as sp
 from sklearn.base import is_classifier
 
 from pysvm import _core
-from pysvm._base import BaseSVM, TrainingData, explained_overflow, unfitted_copy
+from pysvm._base import BaseSVM, TrainingData, explained_overflow
 from pysvm._model import core_kernel
 from pysvm._reporting import OnProgress
-from pysvm._typing import Array, Floats
+from pysvm._scoring import CustomScoring, accuracies, r2_scores
+from pysvm._typing import Array, Floats, State
 
 #: How many numbers a piece may hold at once: its folds' weights, its predictions or its models.
 _PIECE_VALUES = 2_000_000
 #: What each fit reports.
-FIELDS = ("scores", "fit_times", "score_times", "statuses", "gaps")
+FIELDS = ("scores", "score_times", "fit_times", "statuses", "gaps")
 
 
 @dataclass
@@ -30,8 +32,7 @@ class Study:
     training: TrainingData
     splits: list[tuple[Array, Array]]
     settings: list[tuple[float, float]]  #: (C, epsilon), with C rising within each epsilon.
-    scorer: Callable[..., float] | None  #: None means accuracy or R², with no models built.
-    weighs_scores: bool  #: Whether the scorer is given the sample weights.
+    scoring: CustomScoring | None  #: None means accuracy or R², with no models built.
     seed: int | None
 
     def __sizeof__(self) -> int:
@@ -48,42 +49,58 @@ class Piece:
     folds: range
 
 
-def _fold_weights(study: Study, train: Array) -> tuple[Array, BaseSVM]:
+def _fold_weights(study: Study, fold: int) -> tuple[Array, BaseSVM]:
     """Weights for all rows, from the training part alone, and the estimator that has read it."""
-    reader = unfitted_copy(study.prototype)
-    weights = reader._weigh(study.training.targets[train], study.training.sample_weights[train])
-    return np.bincount(train, weights, minlength=len(study.training.targets)), reader
+    (train, test), training = study.splits[fold], study.training
+    reader = copy.copy(study.prototype)
+    if not training.sample_weights[test].any():
+        raise ValueError(f"Split {fold} cannot be scored: its test rows all have zero weight.")
+    try:
+        weights = reader._weigh(training.targets[train], training.sample_weights[train])
+    except ValueError as error:
+        raise ValueError(f"The training rows of split {fold} cannot be fitted. {error}") from None
+    return np.bincount(train, weights, minlength=len(training.targets)), reader
 
 
-def _default_scores(study: Study, test: Array, predictions: Floats) -> Floats:
-    """Accuracy or R² for each row of predictions."""
-    truth, weights = study.training.targets[test], study.training.sample_weights[test]
-    if is_classifier(study.prototype):
-        return ((predictions == truth) * weights).sum(axis=-1) / weights.sum()
-    if len(test) < 2:
-        return np.full(predictions.shape[:-1], np.nan)
-    errors = ((predictions - truth) ** 2 * weights).sum(axis=-1)
-    spread = ((truth - np.average(truth, weights=weights)) ** 2 * weights).sum()
-    return 1 - errors / spread if spread > 0 else (errors == 0).astype(np.float64)
+def _score_predictions(study: Study, tests: Sequence[Array], predictions: Floats) -> Floats:
+    """Scores and their times, from the held-out predictions of each gamma and setting."""
+    measure = accuracies if is_classifier(study.prototype) else r2_scores
+    table = np.empty((2, *predictions.shape[:2], len(tests)))
+    ends = np.cumsum([len(test) for test in tests])
+    for fold, part in enumerate(np.split(predictions, ends[:-1], axis=-1)):
+        start, test = time.perf_counter(), tests[fold]
+        scores = measure(part, study.training.targets[test], study.training.sample_weights[test])
+        table[0, ..., fold], table[1, ..., fold] = (
+            scores,
+            (time.perf_counter() - start) / scores.size,
+        )
+    return table
 
 
-def _custom_score(study: Study, scorer: Callable[..., float], model: BaseSVM, test: Array) -> float:
-    training = study.training
-    truth = training.targets[test]
-    if is_classifier(model):
-        truth = model.__dict__["classes_"][truth.astype(np.intp)]
-    weights = {"sample_weight": training.sample_weights[test]} if study.weighs_scores else {}
-    return scorer(model, training.matrix[test], truth, **weights)
+def _as_estimator(
+    study: Study,
+    reader: BaseSVM,
+    kernel: tuple[str, float, float, int],
+    setting: int,
+    fitted: State,
+) -> BaseSVM:
+    """One of the search's fits, as the estimator that a scorer expects."""
+    model: Any = copy.copy(reader)
+    model.gamma, (model.C, epsilon) = kernel[1], study.settings[setting]
+    if hasattr(model, "epsilon"):
+        model.epsilon = epsilon
+    model._adopt(kernel, study.training.matrix, fitted)
+    return model
 
 
 def run_piece(study: Study, piece: Piece, on_progress: OnProgress | None = None) -> Floats:
     """An array of shape (FIELDS, gammas, settings, folds)."""
     prototype, matrix = study.prototype, study.training.matrix
-    splits = [study.splits[fold] for fold in piece.folds]
-    weights, readers = zip(*(_fold_weights(study, train) for train, _ in splits), strict=True)
+    trains, tests = zip(*(study.splits[fold] for fold in piece.folds), strict=True)
+    weights, readers = zip(*(_fold_weights(study, fold) for fold in piece.folds), strict=True)
     data = prototype._core_data(matrix)
     # A piece with gamma="scale" has one fold, whose training rows alone set the scale.
-    seen = prototype._core_data(matrix[splits[0][0]]) if "scale" in piece.gammas.values() else data
+    seen = prototype._core_data(matrix[trains[0]]) if "scale" in piece.gammas.values() else data
     kernels = [prototype._resolve_kernel(gamma, seen) for gamma in piece.gammas.values()]
     with explained_overflow():
         result = _core.search(
@@ -91,44 +108,36 @@ def run_piece(study: Study, piece: Piece, on_progress: OnProgress | None = None)
             prototype._formulation,
             study.training.targets,
             prototype._class_count(),
-            [(w, test) for w, (_, test) in zip(weights, splits, strict=True)],
+            list(zip(weights, tests, strict=True)),
             [core_kernel(*kernel) for kernel in kernels],
             [_core.Setting(C, 0.0, epsilon) for C, epsilon in study.settings],
             prototype._limits(),
-            study.scorer is not None,
+            study.scoring is not None,
             study.seed,
             on_progress,
         )
 
-    shape = (len(kernels), len(study.settings), len(splits))
-    scores, score_times = np.empty(shape), np.empty(shape)
-    if study.scorer is None:
-        ends = np.cumsum([len(test) for _, test in splits])
-        by_fold = np.split(result["predictions"].reshape(*shape[:2], -1), ends[:-1], axis=-1)
-        for fold, predictions in enumerate(by_fold):
-            start = time.perf_counter()
-            scores[..., fold] = _default_scores(study, splits[fold][1], predictions)
-            score_times[..., fold] = (time.perf_counter() - start) / (shape[0] * shape[1])
+    shape = (len(kernels), len(study.settings), len(tests))
+    if study.scoring is None:
+        scored = _score_predictions(study, tests, result["predictions"].reshape(*shape[:2], -1))
     else:
-        for place, fitted in zip(np.ndindex(shape), result["models"], strict=True):
+        scorers, scored = [study.scoring.on_rows(test) for test in tests], np.empty((2, *shape))
+        for (gamma, setting, fold), fitted in zip(np.ndindex(shape), result["models"], strict=True):
             start = time.perf_counter()
-            kernel, (C, epsilon), fold = kernels[place[0]], study.settings[place[1]], place[2]
-            model = unfitted_copy(readers[fold])
-            model.__dict__.update(C=C, gamma=kernel[1], n_features_in_=matrix.shape[1])
-            if "epsilon" in model.__dict__:
-                model.__dict__["epsilon"] = epsilon
-            model._adopt(kernel, matrix, fitted)
-            scores[place] = _custom_score(study, study.scorer, model, splits[fold][1])
-            score_times[place] = time.perf_counter() - start
-    reports = [result[name].reshape(shape) for name in ("seconds", "statuses", "gaps")]
-    return np.stack([scores, reports[0], score_times, *reports[1:]])
+            score = scorers[fold](
+                _as_estimator(study, readers[fold], kernels[gamma], setting, fitted)
+            )
+            scored[:, gamma, setting, fold] = score, time.perf_counter() - start
+    return np.stack(
+        [*scored, *(result[name].reshape(shape) for name in ("seconds", "statuses", "gaps"))]
+    )
 
 
 def _pieces(study: Study, gammas: list[float | str], *, one_gamma_each: bool) -> Iterator[Piece]:
     """As few pieces as memory allows, since the fits within one share their work."""
     rows, folds = len(study.training.targets), len(study.splits)
     classes = study.prototype._class_count()
-    keeps_models = study.scorer is not None or classes > 2
+    keeps_models = study.scoring is not None or classes > 2
     largest_test = max(len(test) for _, test in study.splits)
     per_fold = len(study.settings) * (rows * classes if keeps_models else largest_test)
     folds_each = int(np.clip(_PIECE_VALUES // (rows + per_fold), 1, folds))

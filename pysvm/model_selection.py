@@ -1,8 +1,7 @@
 """Cross-validated searches over C, gamma and epsilon that share work between their fits."""
 
-import copy
-import inspect
 import itertools
+import time
 import warnings
 from contextlib import nullcontext
 from typing import Any, ClassVar, TypeVar
@@ -11,6 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import check_cv
+from sklearn.utils import indexable
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
@@ -22,6 +22,7 @@ from pysvm._model import with_version, without_version
 from pysvm._parameters import check_parameters, invalid_parameter
 from pysvm._regression import SVR
 from pysvm._reporting import progress_bar, warn_if_unconverged
+from pysvm._scoring import CustomScoring
 from pysvm._search import Study, run_study
 from pysvm._typing import Array, Floats, Input, KernelArgument, State
 
@@ -49,6 +50,8 @@ def _results_table(grid: Grid, columns: dict[str, Floats]) -> State:
         table[f"split{fold}_test_score"] = scores[:, fold]
     table["mean_test_score"] = means = scores.mean(axis=1)
     table["std_test_score"] = scores.std(axis=1)
+    if np.isnan(means).all():
+        raise ValueError("Every point scored NaN. Is the measure defined on folds this small?")
     if np.isnan(means).any():
         warnings.warn("One or more of the test scores are NaN. They rank last.", stacklevel=3)
     losses = np.where(np.isnan(means), np.inf, -means)
@@ -56,18 +59,8 @@ def _results_table(grid: Grid, columns: dict[str, Floats]) -> State:
     return table
 
 
-def _takes_weights(scorer: Any) -> bool:
-    """Whether a scorer, or the metric behind it, takes weights. Warns if not, like GridSearchCV."""
-    takes = "sample_weight" in inspect.signature(getattr(scorer, "_score_func", scorer)).parameters
-    if not takes:
-        warnings.warn(
-            f"The scorer {scorer} does not take sample_weight, so the scores are unweighted.",
-            stacklevel=3,
-        )
-    return takes
-
-
 class _BaseSearch(BaseEstimator):  # type: ignore[misc]
+    __metadata_request__fit: ClassVar = {"groups": True}  # they can only be for the splitter
     _model_class: ClassVar[type[BaseSVM]]
     _default_scoring: ClassVar[str]
     kernel: KernelArgument
@@ -108,17 +101,11 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
             grid["gamma"] = grid_values(self, "gamma", gamma / (1 if self.kernel == "rbf" else 4))
         return grid
 
-    def _splits(
-        self, prototype: BaseSVM, training: TrainingData, groups: Input
-    ) -> list[tuple[Array, Array]]:
-        y = training.targets
-        if is_classifier(self):
-            y = prototype.__dict__["classes_"][y.astype(np.intp)]
+    def _splits(self, X: Input, y: Input, groups: Input) -> list[tuple[Array, Array]]:
+        X, y, groups = indexable(X, y, groups)
         splitter = check_cv(self.cv, y, classifier=is_classifier(self))
         rows = np.arange(len(y))  # indexing also takes masks and negative numbers
-        splits = [
-            (rows[train], rows[test]) for train, test in splitter.split(training.matrix, y, groups)
-        ]
+        splits = [(rows[train], rows[test]) for train, test in splitter.split(X, y, groups)]
         if not splits or not all(len(train) and len(test) for train, test in splits):
             raise ValueError(
                 "cv must give at least one split, with training and test rows in each."
@@ -147,56 +134,57 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
             The fitted search.
         """
         check_parameters(self, self.__dict__)
-        scorer = self._scorer()
-        prototype = self._model()
-        training = prototype._read(X, y, sample_weight)
-        best = copy.copy(prototype)
-        if callable(self.kernel):
-            prototype.kernel = "precomputed"
-        grid = self._grid(prototype, training)
-
-        # The core goes up through C for each epsilon. `order` takes its results back to the grid's.
-        settings = list(itertools.product(grid["C"], grid.get("epsilon", [0.0])))
-        sequence = sorted(range(len(settings)), key=lambda s: (-settings[s][1], settings[s][0]))
-        order = np.argsort(sequence)
-        splits = self._splits(prototype, training, groups)
-        seed = prototype._calibration_seed() if scorer else None
-        study = Study(
-            prototype,
-            training,
-            splits,
-            [settings[s] for s in sequence],
-            scorer,
-            sample_weight is not None and scorer is not None and _takes_weights(scorer),
-            seed,
-        )
-        with progress_bar(self, "fits") if self.verbose else nullcontext(None) as on_progress:
-            results = run_study(study, grid.get("gamma", [1.0]), on_progress)
-        columns = {
-            name: np.ascontiguousarray(values[:, order].swapaxes(0, 1)).reshape(-1, len(splits))
-            for name, values in results.items()
-        }
+        scorer, model = self._scorer(), self._model()
+        training = model._read(X, y, sample_weight)
+        weights = None if sample_weight is None else training.sample_weights
+        scoring = CustomScoring(scorer, X, y, weights) if scorer else None
+        grid = self._grid(model, training)
+        columns = self._run(model, training, grid, self._splits(X, y, groups), scoring)
         warn_if_unconverged(
-            prototype, columns["statuses"].astype(int), columns["gaps"], "fits", stacklevel=3
+            model, columns["statuses"].astype(int), columns["gaps"], "fits", stacklevel=3
         )
 
         fitted = unfitted_copy(self)
-        for name in ("best_estimator_", "n_iter_"):
+        for name in ("best_estimator_", "n_iter_", "refit_time_"):
             fitted.__dict__.pop(name, None)
         for name in ("n_features_in_", "feature_names_in_", "classes_"):
-            if name in best.__dict__:
-                fitted.__dict__[name] = best.__dict__[name]
-        fitted.n_splits_ = len(splits)
+            if hasattr(model, name):
+                setattr(fitted, name, getattr(model, name))
+        fitted.n_splits_ = columns["scores"].shape[1]
         fitted.cv_results_ = table = _results_table(grid, columns)
         fitted.best_index_ = int(table["rank_test_score"].argmin())
         fitted.best_params_ = table["params"][fitted.best_index_]
         fitted.best_score_ = float(table["mean_test_score"][fitted.best_index_])
         if self.refit:
-            best.__dict__.update(fitted.best_params_)
-            best._train(training, earlier={})
-            fitted.best_estimator_, fitted.n_iter_ = best, best.n_iter_
+            start = time.perf_counter()
+            model.__dict__.update(fitted.best_params_)
+            model._train(training, earlier={})
+            fitted.best_estimator_, fitted.n_iter_ = model, model.n_iter_
+            fitted.refit_time_ = time.perf_counter() - start
         self.__dict__ = fitted.__dict__
         return self
+
+    def _run(
+        self,
+        model: BaseSVM,
+        training: TrainingData,
+        grid: Grid,
+        splits: list[tuple[Array, Array]],
+        scoring: CustomScoring | None,
+    ) -> dict[str, Floats]:
+        """What the fits report: a row for each point of the grid, and a column for each fold."""
+        # The core goes up through C for each epsilon. `order` takes its results back to the grid's.
+        settings = list(itertools.product(grid["C"], grid.get("epsilon", [0.0])))
+        sequence = sorted(range(len(settings)), key=lambda s: (-settings[s][1], settings[s][0]))
+        order = np.argsort(sequence)
+        seed = model._calibration_seed() if scoring else None
+        study = Study(model, training, splits, [settings[s] for s in sequence], scoring, seed)
+        with progress_bar(self, "fits") if self.verbose else nullcontext(None) as on_progress:
+            results = run_study(study, grid.get("gamma", [1.0]), on_progress)
+        return {
+            name: np.ascontiguousarray(values[:, order].swapaxes(0, 1)).reshape(-1, len(splits))
+            for name, values in results.items()
+        }
 
     def _best(self) -> Any:
         check_is_fitted(self)
@@ -217,6 +205,10 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
         return float(
             scorer(self._best(), X, y, **weights) if scorer else self._best().score(X, y, **weights)
         )
+
+    def to_sklearn(self) -> Any:
+        """Return ``best_estimator_`` as a scikit-learn estimator. See `pysvm.to_sklearn`."""
+        return self._best().to_sklearn()
 
     def __getstate__(self) -> State:
         return with_version(super().__getstate__())

@@ -12,7 +12,7 @@ import pytest
 from libsvm import svmutil
 from numpy.testing import assert_allclose
 from problems import sample
-from processes import python
+from processes import linux_only, python
 
 from pysvm.cli import main
 
@@ -138,6 +138,24 @@ def test_cross_validation_prints_a_figure_and_writes_no_model(run):
     assert not list(Path().glob("*.model"))
 
 
+def test_cross_validation_survives_unbalanced_folds(run):
+    write("rare", np.arange(20)[:, None], np.arange(20) == 7)
+    assert run("train -v 5 rare") == "Cross Validation Accuracy = 95%\n"
+    write("third", np.arange(150)[:, None] // 50, np.arange(150) < 50)
+    assert run("train -s 1 -n 0.665 -v 7 third") == "Cross Validation Accuracy = 100%\n"
+
+
+@linux_only
+def test_writing_to_a_descriptor_does_not_replace_its_file(run):
+    run("train two")
+    with Path("log").open("a") as log:
+        print("before", file=log, flush=True)
+        run(f"predict two two.model /dev/fd/{log.fileno()}")
+        print("after", file=log)
+    lines = Path("log").read_text().splitlines()
+    assert (lines[0], len(lines), lines[-1]) == ("before", 152, "after")
+
+
 @pytest.mark.parametrize(
     ("name", "change"),
     [
@@ -180,6 +198,8 @@ def test_a_test_file_may_have_fewer_or_more_features(run):
         (b"", "train real", "-s 3"),
         (b"", "train missing", "missing"),
         (b"", "train -c -1 two", "'C' parameter"),
+        (b"", "train -w1 abc two", "-w must be followed"),
+        (b"", "train -w 1 5 two", "-w must be followed"),
         (b"", "train -t 4 two", "0:<row number>"),
         (b"", "train two no/such/folder", "no/such/folder"),
         (b"", "predict two two out", "two, line 1: "),

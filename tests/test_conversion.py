@@ -107,3 +107,23 @@ def test_onnx_runtime_gives_the_same_predictions(name):
     graph = skl2onnx.to_onnx(model.to_sklearn(), X[:1], target_opset={"": 17, "ai.onnx.ml": 3})
     session = onnxruntime.InferenceSession(graph.SerializeToString())
     assert_allclose(session.run(None, {"X": X})[0].ravel(), model.predict(X), atol=1e-4)
+
+
+@pytest.mark.parametrize(("svm", "convert"), [(pysvm, "to_sklearn"), (sklearn.svm, "from_sklearn")])
+def test_a_subclass_keeps_the_parameters_that_it_fixes(svm, convert):
+    class Fixed(svm.SVC):
+        def __init__(self, C=1.0):
+            super().__init__(C=C, kernel=lambda A, B: A @ B.T, decision_function_shape="ovo")
+
+    X, y = sample("SVC", classes=4)
+    model = Fixed().fit(X, y)
+    twin = getattr(pysvm, convert)(model)
+    assert_allclose(twin.decision_function(X), model.decision_function(X), atol=1e-9)
+
+
+def test_a_callable_kernel_outlasts_set_params():
+    X, y = sample("SVR")
+    model = pysvm.SVR(kernel=lambda A, B: A @ B.T).fit(X, y)
+    expected = model.predict(X)
+    assert_array_equal(model.set_params(kernel="rbf").predict(X), expected)
+    assert_allclose(model.to_sklearn().predict(X), expected, atol=1e-9)

@@ -185,3 +185,13 @@ def test_a_failed_write_leaves_the_old_file_whole(saved):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_zero_based_model_that_does_not_use_its_first_column(tmp_path):
+    X, y = sample("SVC")
+    X[:, 0] = 0
+    rows = [{index: value for index, value in enumerate(row) if value} for row in X.tolist()]
+    theirs = svmutil.svm_train(y.tolist(), rows, "-q")
+    svmutil.svm_save_model(str(tmp_path / "model"), theirs)
+    expected = svmutil.svm_predict(y.tolist(), rows, theirs, "-q")[0]
+    assert_array_equal(load_libsvm_model(tmp_path / "model", zero_based=True).predict(X), expected)

@@ -6,6 +6,7 @@ import sklearn.svm
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import make, sample
 from sklearn.datasets import load_breast_cancer, load_digits
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import scale
@@ -64,3 +65,13 @@ def test_a_plain_fit_leaves_the_global_generator_alone():
     model = SVC(probability="deprecated").fit(*sample("SVC"))
     assert np.random.rand() == np.random.RandomState(0).rand()
     assert not hasattr(model, "predict_proba")
+
+
+def test_folds_that_are_cut_short_warn_and_do_not_spoil_the_sigmoid():
+    X, y = sample("SVC", 2000)
+    model = SVC(C=10, probability=True, random_state=0, warm_start=True).fit(X, y)
+    slope = model.probA_[0]
+    with pytest.warns(ConvergenceWarning, match="max_iter=20"):
+        model.set_params(max_iter=20).fit(X, y)
+    assert model.kkt_gap_[0] < model.tol  # so only the folds fell short
+    assert model.probA_[0] == pytest.approx(slope, rel=0.5)

@@ -13,7 +13,7 @@ from problems import sample
 from processes import unsanitized
 from sklearn.datasets import load_breast_cancer, load_diabetes
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import make_scorer, max_error
+from sklearn.metrics import accuracy_score, make_scorer, max_error
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, ShuffleSplit, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -108,6 +108,53 @@ def test_weights_reach_fitting_and_scoring(scoring):
         scorer = sklearn.metrics.get_scorer(scoring or "r2")
         expected = scorer(model, X[test], y[test], sample_weight=weights[test])
         assert search.cv_results_[f"split{fold}_test_score"][0] == pytest.approx(expected, abs=1e-5)
+
+
+def test_scorers_and_splitters_get_the_data_as_it_was_given():
+    class ByIndex(KFold):
+        def split(self, X, y, groups=None):
+            for k in range(5):
+                yield np.flatnonzero(X.index % 5 != k), np.flatnonzero(y.index % 5 == k)
+
+    def scorer(model, X, y):
+        return ((model.predict(X) == y.loc[X.index]) * X["b"].abs()).mean()
+
+    X, y = sample("SVC", 150, 2)
+    X = pd.DataFrame(X, columns=["a", "b"], index=np.arange(150) + 1000)
+    assert_same_search("SVC", X, pd.Series(y, X.index), cv=ByIndex(), scoring=scorer)
+
+
+def test_metadata_routing_delivers_groups_and_lets_a_scorer_decline_weights():
+    X, y = sample("SVC", 150)
+    fit = {"groups": np.arange(150) // 20, "sample_weight": 1.0 + np.arange(150) % 7}
+    with sklearn.config_context(enable_metadata_routing=True):
+        scorer = make_scorer(accuracy_score).set_score_request(sample_weight=False)
+        options = {"cv": GroupKFold(3), "scoring": scorer}
+        ours = SVCCV(Cs=[1], gammas=[0.1], tol=1e-8, **options).set_fit_request(sample_weight=True)
+        make_pipeline(ours).fit(X, y, **fit)
+        peer = sklearn.svm.SVC(gamma=0.1, tol=1e-8).set_fit_request(sample_weight=True)
+        theirs = GridSearchCV(peer, {"C": [1]}, **options).fit(X, y, **fit)
+    assert ours.best_score_ == pytest.approx(theirs.best_score_)
+
+
+def test_max_iter_is_for_each_fit_and_does_not_add_up():
+    X, y = sample("SVC", 150)
+    with pytest.warns(ConvergenceWarning):
+        alone, last = (
+            SVCCV(Cs=Cs, gammas=[1], max_iter=5).fit(X, y).cv_results_["mean_test_score"][-1]
+            for Cs in ([16], [1, 2, 4, 8, 16])
+        )
+    assert alone == last
+
+
+def test_folds_that_cannot_be_used_are_named():
+    X, y = sample("SVC")
+    with pytest.raises(ValueError, match=r"split 0 cannot be fitted.*same class"):
+        SVCCV(cv=TimeSeriesSplit(3)).fit(X, np.sort(y))
+    with pytest.raises(ValueError, match="Split 1 cannot be scored"):
+        SVRCV(cv=4).fit(X, y, sample_weight=np.arange(80) // 20 != 1)
+    with pytest.raises(ValueError, match="Every point scored NaN"):
+        SVRCV(Cs=1, gammas=1, cv=80).fit(X, y)
 
 
 def test_a_metric_that_takes_no_weights_scores_without_them():

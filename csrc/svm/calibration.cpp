@@ -78,8 +78,9 @@ Sigmoid fit_sigmoid(std::span<const double> decisions, std::span<const double> s
 
 }  // namespace
 
-Sigmoid calibrate(BinaryTrainer& trainer, const BinaryFit& whole, const Setting& setting,
-                  std::span<const double> weights, const Options& options, std::uint64_t seed) {
+void calibrate(BinaryTrainer& trainer, const BinaryFit& whole, const Setting& setting,
+               std::span<const double> weights, const Options& options, std::uint64_t seed,
+               PairModel& model) {
   const Indices used =
       indices_where(std::ssize(weights), [&](Index row) { return weights[row] > 0; });
   const std::vector<double> signs = take(trainer.targets(), used);
@@ -106,9 +107,15 @@ Sigmoid calibrate(BinaryTrainer& trainer, const BinaryFit& whole, const Setting&
     std::vector<double> kept(weights.begin(), weights.end());
     for (const Index k : held_out) kept[used[k]] = 0;
     const BinaryFit part = trainer.refit(whole, 1, setting, kept, rough);
+    const Status status = part.summary.status;
+    if (status == Status::time_limit || status == Status::step_limit) {
+      // An unfinished fold's values are worse than the whole fit's, which have seen the labels.
+      if (model.summary.status == Status::converged) model.summary.status = status;
+      continue;
+    }
     for (const Index k : held_out) decisions[k] = part.decision(used[k]);
   }
-  return fit_sigmoid(decisions, signs);
+  model.sigmoid = fit_sigmoid(decisions, signs);
 }
 
 }  // namespace pysvm

@@ -77,6 +77,8 @@ class Search {
         }
         const auto start = Team::Clock::now();
         const Setting& setting = plan_->settings[s];
+        // Going on from a fit that max_iter cut short would give this one more steps than that.
+        if (fit && fit->summary.status == Status::step_limit) fit.reset();
         const double growth = fit ? setting.C / plan_->settings[s - 1].C : 0;
         fit = fit && growth >= 1 ? trainer.refit(*fit, growth, setting, weights, plan_->options)
                                  : trainer.fit(setting, weights, plan_->options);
@@ -85,8 +87,8 @@ class Search {
         if (needs_models_) {
           result = PairModel(rows, *fit);
           if (const auto seed = plan_->calibration_seed) {
-            result.sigmoid =
-                calibrate(trainer, *fit, setting, weights, plan_->options, scramble(*seed) + pair);
+            calibrate(trainer, *fit, setting, weights, plan_->options, scramble(*seed) + pair,
+                      result);
           }
         } else {
           result.summary = fit->summary;

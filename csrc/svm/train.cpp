@@ -35,8 +35,8 @@ PairModel train_pair(const KernelMatrix& matrix, const Task& task, const OneVsOn
                       : trainer.fit(plan.setting, weights, plan.options);
   PairModel result(rows, fit);
   if (plan.calibration_seed) {
-    result.sigmoid = calibrate(trainer, fit, plan.setting, weights, plan.options,
-                               scramble(*plan.calibration_seed) + number);
+    calibrate(trainer, fit, plan.setting, weights, plan.options,
+              scramble(*plan.calibration_seed) + number, result);
   }
   return result;
 }

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone, is_classifier, is_regressor
 
+from pysvm._classification import largest_nu
 from pysvm._typing import Array, Floats, Matrix
 from pysvm.cli._data import kernel_columns, read_data
 from pysvm.cli._reports import laplace_note, regression_figures, training_report
@@ -29,19 +30,33 @@ def _number_labels(path: str, y: Floats) -> tuple[Array, Floats]:
     return labels[order], np.argsort(order)[places].astype(np.float64)
 
 
-def _class_weights(flags: list[str], labels: Array) -> dict[int, float]:
+def _read_weights(flags: list[str]) -> list[tuple[int, float]]:
+    try:
+        return [(int(label), float(weight)) for label, weight in map(str.split, flags)]
+    except ValueError:
+        raise ValueError("-w must be followed by a label and a weight, as in -w1 5") from None
+
+
+def _class_weights(flagged: list[tuple[int, float]], labels: Array) -> dict[int, float]:
     weights = dict.fromkeys(range(len(labels)), 1.0)
-    for flag in flags:
-        label, _, weight = flag.partition(" ")
-        if not weight:
-            raise ValueError("-w must be followed by a label and a weight, as in -w1 5")
-        if int(label) in labels:
-            weights[labels.tolist().index(int(label))] *= float(weight)
+    for label, weight in flagged:
+        if label in labels:
+            weights[labels.tolist().index(label)] *= weight
         else:
-            warnings.warn(
-                f"class label {int(label)} specified in weight is not found", stacklevel=1
-            )
+            warnings.warn(f"class label {label} specified in weight is not found", stacklevel=1)
     return weights
+
+
+def _predict_held_out(model: Any, X: Matrix, y: Floats, held_out: Array) -> Array:
+    weights = np.ones(len(y))
+    weights[held_out] = 0
+    if is_classifier(model):  # a fold can lose a rare class, or be less balanced than the whole
+        totals = np.bincount(y.astype(int), weights)
+        if np.count_nonzero(totals) == 1 < len(totals):
+            return np.full(len(held_out), totals.argmax())
+        if hasattr(model, "nu") and model.nu <= largest_nu(np.bincount(y.astype(int))):
+            model.nu = min(model.nu, largest_nu(totals))
+    return model.fit(X, y, sample_weight=weights).predict(X[held_out])
 
 
 def _cross_validate(model: Any, X: Matrix, y: Floats, folds: int) -> Floats:
@@ -54,10 +69,8 @@ def _cross_validate(model: Any, X: Matrix, y: Floats, folds: int) -> Floats:
         model = clone(model).set_params(probability=False)
     predictions = np.empty(len(y))
     for fold in range(min(folds, len(y))):
-        weights = np.ones(len(y))
-        weights[order[fold::folds]] = 0
-        held_out = weights == 0
-        predictions[held_out] = clone(model).fit(X, y, sample_weight=weights).predict(X[held_out])
+        held_out = order[fold::folds]
+        predictions[held_out] = _predict_held_out(clone(model), X, y, held_out)
     return predictions
 
 
@@ -86,6 +99,7 @@ def _precomputed(path: str, X: Matrix) -> tuple[Floats, Array]:
 
 
 def train(options: Namespace) -> None:
+    flagged_weights = _read_weights(options.weights)
     X, y = read_data(options.data)
     model: Any = ESTIMATOR_OF_TYPE[SVM_TYPES[options.svm_type]]()
     wanted = options.__dict__ | {
@@ -97,7 +111,7 @@ def train(options: Namespace) -> None:
     }
     if is_classifier(model):
         labels, y = _number_labels(options.data, y)
-        weights = _class_weights(options.weights, labels)
+        weights = _class_weights(flagged_weights, labels)
         wanted["class_weight"] = weights if options.svm_type == 0 else None  # as in LIBSVM
     model.set_params(**{name: wanted[name] for name in model.get_params().keys() & wanted.keys()})
     if model.kernel == "precomputed":

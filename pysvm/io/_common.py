@@ -10,7 +10,8 @@ from pysvm._typing import Array, Floats, State
 
 def fitted_model(estimator: Any) -> BaseSVM:
     """The estimator itself, or the best one of a search. Raises unless it is whole and fitted."""
-    model = estimator._best() if hasattr(estimator, "_best") else estimator
+    is_search = not isinstance(estimator, BaseSVM) and hasattr(estimator, "_best")
+    model = estimator._best() if is_search else estimator
     if not isinstance(model, BaseSVM):
         raise TypeError(f"Expected one of pysvm's kernel SVMs; got {type(model)}.")
     state = model._fitted_state()

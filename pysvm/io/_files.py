@@ -25,8 +25,10 @@ def open_text(path: FilePath) -> IO[str]:
 @contextmanager
 def replacing(path: FilePath) -> Iterator[IO[str]]:
     """For writing. The old file stays whole until the new one is."""
-    if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
-        with Path(path).open("w", encoding="ascii") as stream:
+    # A pipe or a device cannot be replaced. Nor can an open descriptor, even if it leads to a file.
+    is_descriptor = os.fspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+    if is_descriptor or (Path(path).exists() and not Path(path).is_file()):
+        with Path(path).open("a", encoding="ascii") as stream:
             yield stream
         return
     target = Path(path).resolve()

@@ -53,7 +53,7 @@ def _file_vectors(model: BaseSVM, first_index: int) -> Matrix:
 def to_model_file(model: BaseSVM, first_index: int = 1) -> ModelFile:
     """`first_index` is what the file calls the model's first column."""
     state = model.__dict__
-    if "_X_fit" in state:
+    if "_kernel_call" in state:
         raise ValueError("A LIBSVM model file cannot hold a callable kernel. Use pickle or skops.")
     name, gamma, coef0, degree = model._kernel
     kernel_type = "polynomial" if name == "poly" else name
@@ -156,7 +156,9 @@ def save_libsvm_model(estimator: Any, path: FilePath) -> None:
     write_model_file(to_model_file(fitted_model(estimator)), path)
 
 
-def load_libsvm_model(path: FilePath, *, n_features: int | None = None) -> BaseSVM:
+def load_libsvm_model(
+    path: FilePath, *, n_features: int | None = None, zero_based: bool = False
+) -> BaseSVM:
     """Read a LIBSVM model file.
 
     Parameters
@@ -166,17 +168,20 @@ def load_libsvm_model(path: FilePath, *, n_features: int | None = None) -> BaseS
     n_features : int, default=None
         The width of the rows to predict; for a precomputed kernel, the number of training rows.
         The file does not record it, so the default is the largest index in the file.
+    zero_based : bool, default=False
+        Whether index 0 is column 0, as in data from ``dump_svmlight_file``. By default that is
+        supposed only if a support vector uses index 0; otherwise index 1 is column 0.
 
     Returns
     -------
     model : SVC, NuSVC, SVR, NuSVR or OneClassSVM
-        It takes dense or sparse rows. Index 1 of the file is column 0, unless the file uses
-        index 0. Parameters that the file lacks, such as ``C``, have their defaults.
+        It takes dense or sparse rows. Parameters that the file lacks, such as ``C``, have their
+        defaults.
     """
     file = read_model_file(path)
     if file.is_classifier:
         file = _with_sorted_classes(file)
-    if file.vectors.indices.all():
+    if not zero_based and file.vectors.indices.all():
         file = replace(file, vectors=with_columns(file.vectors, file.vectors.shape[1] - 1, -1))
     width = least_width(file)
     if n_features is not None and n_features < width:

@@ -86,6 +86,8 @@ class _Reader:
                     yield line
         except EOFError:
             self._fail("the compressed file is truncated")
+        except OSError as error:
+            self._fail(str(error))
 
     def _read_header_line(self, key: str, words: list[str]) -> None:
         if key not in _KEYS:
@@ -125,9 +127,9 @@ class _Reader:
         if not 2 <= classes <= most:
             self._fail(f"nr_class must be at least 2 and at most {most}", "nr_class")
         pairs = classes * (classes - 1) // 2
-        for key, length in zip(
-            _LIST_KEYS, (pairs, classes, pairs, pairs, 10, classes), strict=True
-        ):
+        lengths = dict.fromkeys(("rho", "probA", "probB"), pairs)
+        lengths.update(label=classes, nr_sv=classes, prob_density_marks=10)
+        for key, length in lengths.items():
             if key in header and len(header[key]) != length:
                 self._fail(f"{key} needs {length} values, not {len(header[key])}", key)
         if is_classifier:

@@ -31,9 +31,10 @@ def _copies(state: State, names: tuple[str, ...]) -> State:
 
 
 def _share_parameters(source: Any, target: Any, *, has_probabilities: bool) -> None:
-    shared = (source.get_params(deep=False).keys() & target.get_params(deep=False).keys()) - {
-        "probability"
-    }
+    # A subclass's own list of parameters may leave out those that it fixes.
+    shared = [
+        name for name in target.get_params() if hasattr(source, name) and name != "probability"
+    ]
     target.set_params(**{name: copy.copy(getattr(source, name)) for name in shared})
     if has_probabilities:  # scikit-learn warns about any other explicit value
         target.set_params(probability=True)
@@ -53,7 +54,8 @@ def to_sklearn(estimator: Any) -> Any:
     Returns
     -------
     twin : estimator of ``sklearn.svm``
-        It shares no array with the original.
+        It shares no array with the original. Its two-class probabilities can differ by about
+        0.005, because scikit-learn only approximates the sigmoid.
 
     Examples
     --------
@@ -70,11 +72,10 @@ def to_sklearn(estimator: Any) -> Any:
         np.array(state.get(name, ()), dtype=np.float64) for name in ("probA_", "probB_")
     )
     _share_parameters(model, twin, has_probabilities=len(slopes) > 0)
-    kernel, gamma, twin.coef0, twin.degree = model._kernel
-    if "_X_fit" in state:
-        twin.__dict__[_CALLABLE_DATA] = copy.deepcopy(state["_X_fit"])
-    else:
-        twin.kernel = kernel
+    twin.kernel, gamma, twin.coef0, twin.degree = model._kernel
+    if "_kernel_call" in state:
+        twin.kernel, X_fit = state["_kernel_call"]
+        twin.__dict__[_CALLABLE_DATA] = copy.deepcopy(X_fit)
 
     vectors, coefficients = state["support_vectors_"], signed_coefficients(state)
     is_sparse = sp.issparse(vectors)
@@ -155,7 +156,7 @@ def from_sklearn(estimator: Any) -> BaseSVM:
     result.update(slopes=estimator._probA.copy(), offsets=estimator._probB.copy())
     kernel, vectors = estimator.kernel, estimator.support_vectors_.copy()
     if callable(kernel):
-        model.__dict__["_X_fit"] = copy.deepcopy(state[_CALLABLE_DATA])
+        model._kernel_call = (kernel, copy.deepcopy(state[_CALLABLE_DATA]))
         kernel, vectors = "precomputed", np.empty((0, 0))
     model._set_model(
         (kernel, float(estimator._gamma), float(model.coef0), int(model.degree)), vectors, result
