@@ -9,7 +9,7 @@ from timing import best_time
 from workloads import workloads
 
 #: A call is repeated for this long, and its best time counts.
-PATIENCE_SECONDS = 0.8
+PATIENCE_SECONDS = 0.4
 results = []
 
 

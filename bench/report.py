@@ -51,7 +51,10 @@ def tables(results):
     parts = ["\nSpeed-ups are over the faster peer. KKT gaps are recomputed in float64."]
     if "intelex" not in LIBRARIES:
         parts.append("scikit-learn-intelex is not installed, so the only peer is scikit-learn.")
-    for operation in dict.fromkeys(result.operation for result in results):
+    operations = {result.operation for result in results}
+    for operation in sorted(
+        operations, key=lambda name: (not name.startswith("fit"), name.lower())
+    ):
         table = _by_name(results, operation)
         rows = [
             [name, f"{_speed_up(row):.1f}x", *(row.get(library, "-") for library in LIBRARIES)]
