@@ -47,6 +47,7 @@ class Cell:
     prepare: Callable
     bound: Callable = field(default=lambda: np.inf)  # on pysvm's memory, in megabytes
     shared: bool = False  # whether Python code that all the libraries run takes most of the time
+    peer: str = ""  # its name, if it is not a Python library
 
 
 def generate(seed, rows, features=20, classes=2, density=1.0, noise=0.02, rare=None):
@@ -308,7 +309,8 @@ def command(load, step, svm):
 def command_cells(data):
     for rows in (300, 20_000):
         for step in ("train", "predict"):
-            yield Cell(f"command {step}, {rows} rows", partial(command, data(rows), step))
+            call = partial(command, data(rows), step)
+            yield Cell(f"command {step}, {rows} rows", call, peer=f"svm-{step}")
 
 
 def all_cells(seed, growth):

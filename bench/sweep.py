@@ -29,7 +29,7 @@ def compare(cell, cut):
     notes = [ours.note, "mostly shared Python code" * cell.shared]
     if ours.megabytes > 50 and ours.megabytes > cell.bound():
         notes.append(f"OVER THE MEMORY BOUND: {ours.megabytes:.0f} MB")
-    figures = f"{duration(ours.seconds):>9} {duration(best.seconds):>9} {peer:13}"
+    figures = f"{duration(ours.seconds):>9} {duration(best.seconds):>9} {cell.peer or peer:13}"
     return (
         ratio,
         f"{' >'[not best.finished]}{ratio:6.1f}x {cell.name:58} {figures}{' '.join(notes)}",
