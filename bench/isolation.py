@@ -1,5 +1,6 @@
 """Measures a call in a process of its own, so that it can be cut off and its memory seen. Linux."""
 
+import ctypes
 import math
 import multiprocessing
 import re
@@ -45,11 +46,12 @@ def _serve(prepare, patience, describe, pipe):
     warnings.simplefilter("ignore")
     try:
         call = prepare()
+        ctypes.CDLL(None).malloc_trim(0)  # or the call could reuse freed memory unseen
         Path("/proc/self/clear_refs").write_text("5")  # resets the peak
         before = _status("VmRSS")
         pipe.send(None)
         result, best = best_time(call, 0)
-        peak = _status("VmHWM") - before - megabytes(result)
+        peak = max(0, _status("VmHWM") - before - megabytes(result))
         pipe.send(None)
         if best < patience:
             best = min(best, best_time(call, patience - best)[1])

@@ -1,4 +1,4 @@
-"""Three large fits, each timed once. Fashion-MNIST needs Debian's dataset-fashion-mnist."""
+"""Large fits, each timed once. Fashion-MNIST needs Debian's dataset-fashion-mnist."""
 
 import gzip
 from functools import partial
@@ -27,25 +27,34 @@ def generated(rows):
     return make_classification(rows, 20, n_informative=10, random_state=0)
 
 
+def fit_once(model, data, *, check):
+    describe = (lambda fitted: f"{largest_gap(fitted, *data):.1e}") if check else (lambda _: "")
+    return measure(lambda: partial(model.fit, *data), patience=0, describe=describe)
+
+
 def rows_for(name, data, libraries, **parameters):
     for library in libraries:
-        model = module(library).SVC(**parameters)
-        result = measure(
-            partial(partial, model.fit, *data),
-            patience=0,
-            describe=lambda fitted: f"{largest_gap(fitted, *data):.1e}",
-        )
+        result = fit_once(module(library).SVC(**parameters), data, check=True)
+        gain = "-"
+        if library == OURS:
+            alone = fit_once(module(OURS).SVC(n_jobs=1, **parameters), data, check=False)
+            gain = f"{alone.seconds / result.seconds:.2f}x"
         memory = f"{result.megabytes:.0f} of {memory_bound(data[0]):.0f}"
-        yield [name, library, duration(result.seconds), memory, result.note]
+        yield [name, library, duration(result.seconds), gain, memory, result.note]
 
 
 def main():
     rows = [*rows_for("1,000,000 x 20, linear", generated(1_000_000), [OURS], kernel="linear")]
-    rows += rows_for("300,000 x 20, RBF", generated(300_000), [OURS])
+    for count in (100_000, 300_000):
+        rows += rows_for(f"{count:,} x 20, RBF", generated(count), [OURS])
     if FASHION.exists():  # scikit-learn would take many minutes
         libraries = [library for library in LIBRARIES if library != "scikit-learn"]
         rows += rows_for("Fashion-MNIST, 60,000 x 784, C=10", fashion(), libraries, C=10)
-    print(markdown(["data", "library", "fit", "MB, and pysvm's bound", "KKT gap"], rows))
+    print(
+        markdown(
+            ["data", "library", "fit", "over one thread", "MB, and the bound", "KKT gap"], rows
+        )
+    )
 
 
 if __name__ == "__main__":
