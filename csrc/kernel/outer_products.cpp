@@ -14,8 +14,8 @@ void add_sparse(const SparseRows& rows, Index point, double weight, double* sum,
 
 /// X' (weights * X) as a block of dot products: the features are the rows and columns here, and the
 /// points are the terms of the sums.
-void add_dense(const Points& points, IndexSpan chosen, std::span<const double> weights,
-               double* sum) {
+void add_dense(const Points& points, IndexSpan chosen, std::span<const double> weights, double* sum,
+               Team& team) {
   constexpr Index strip = padded<double>(1);
   constexpr Index panel_width = simd::panel_width<double>;
   constexpr Index height = 8 * strip;
@@ -26,6 +26,7 @@ void add_dense(const Points& points, IndexSpan chosen, std::span<const double> w
   const Buffer<double> panel(height * panel_width);
   PointTile<double> tile;
   for (Index top = 0; top < std::ssize(chosen); top += height) {
+    team.check_in();
     const Index count = std::min(height, std::ssize(chosen) - top);
     points.load(chosen.subspan(top, count), tile);
     const double* rows = tile.dense.values;
@@ -50,9 +51,9 @@ void add_dense(const Points& points, IndexSpan chosen, std::span<const double> w
 }  // namespace
 
 void add_outer_products(const Points& points, IndexSpan chosen, std::span<const double> weights,
-                        double* sum) {
+                        double* sum, Team& team) {
   if (points.space().layout == Layout::dense) {
-    add_dense(points, chosen, weights, sum);
+    add_dense(points, chosen, weights, sum, team);
     return;
   }
   for (Index k = 0; k < std::ssize(chosen); ++k) {

@@ -6,10 +6,11 @@
 
 namespace pysvm {
 
-bool Cholesky::factor() {
+bool Cholesky::factor(Team& team) {
   std::vector<const double*> rows(size_);
   std::vector<double> column(size_);
   for (Index i = 0; i < size_; ++i) {
+    if (i % 64 == 63) team.check_in();
     double* current = row(i);
     rows[i] = current;
     for (Index k = 0; k < i; ++k) column[k] = rows[k][i];

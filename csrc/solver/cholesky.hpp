@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.hpp"
+#include "base/team.hpp"
 
 namespace pysvm {
 
@@ -13,7 +14,7 @@ class Cholesky {
   double* row(Index i) const { return values_.data() + i * size_; }
 
   /// Returns false, and leaves nothing of use, if A is not positive definite.
-  bool factor();
+  bool factor(Team& team);
 
   /// Overwrites b with the solution of A x = b.
   void solve(double* b) const;

@@ -10,14 +10,22 @@ using Vector = std::vector<double>;
 
 constexpr int usual_iterations = 25;
 constexpr int most_iterations = 100;
-/// The normal equations of wider data would take too much memory.
-constexpr Index widest = 1024;
 /// Steps stop this share of the way to the boundary.
 constexpr double boundary_share = 0.995;
 /// The relative complementarity at which it is clear which variables are at their bounds.
 constexpr double accuracy = 1e-11;
 /// Keeps the normal equations positive definite in spite of their rounding error.
 constexpr double ridge = 64 * roundoff<double>;
+
+/// Whether there is memory for the normal equations: three matrices of width * width. Beyond a
+/// fixed allowance, they must be smaller than the data, and few pairs of classes may need them.
+bool has_room(const Points& points, Index variables) {
+  constexpr Index always_narrow_enough = 1024;
+  const FeatureSpace& space = points.space();
+  return space.width <= always_narrow_enough ||
+         (space.layout == Layout::dense && 3 * space.width <= points.size() &&
+          2 * variables > points.size());
+}
 
 /// A variable with a smooth cost: all of beta[v], or one side of zero if epsilon puts a kink there.
 struct Piece {
@@ -74,7 +82,7 @@ class InteriorPoint {
     }
     const Index n = std::ssize(pieces_);
     const Index most_chunks =
-        std::clamp<Index>(16 * megabyte / (width_ * stride_ * size_of<double>), 1, 64);
+        std::clamp<Index>(16 * megabyte / (width_ * stride_ * size_of<double>), 2, 64);
     const Index length = std::max<Index>(1024, ceil_div(n, most_chunks));
     for (Index first = 0; first < n; first += length) {
       Chunk& chunk = chunks_.emplace_back();
@@ -164,7 +172,7 @@ class InteriorPoint {
       std::fill_n(chunk.vectors.data(), groups * stride_, 0.0);
       Vector weights;
       for (const Piece& piece : chunk.pieces) weights.push_back(piece.flexibility());
-      add_outer_products(*data_, chunk.points, weights, chunk.matrix.data());
+      add_outer_products(*data_, chunk.points, weights, chunk.matrix.data(), matrix_->team());
       for (int g = 0; g < groups; ++g) {
         Vector own = weights;
         for (Index k = 0; k < std::ssize(own); ++k) own[k] *= group(chunk.pieces[k]) == g ? 1 : 0;
@@ -184,7 +192,7 @@ class InteriorPoint {
       }
       row[i] = row[i] * (1 + ridge) + (i < width_ ? 1 : 0);
     }
-    return system_.factor();
+    return system_.factor(matrix_->team());
   }
 
   /// Solves for dy, and leaves it in `step_`: w's part padded as a vector, then the levels.
@@ -281,7 +289,7 @@ class InteriorPoint {
 
 double interior_point_cycles(const KernelMatrix& matrix, const Problem& problem) {
   const Points& points = matrix.points();
-  if (!matrix.has_explicit_weights() || points.space().width > widest) return infinity;
+  if (!matrix.has_explicit_weights() || !has_room(points, problem.size())) return infinity;
   const auto pieces = static_cast<double>(problem.size() * (problem.epsilon > 0 ? 2 : 1));
   const double each = 200 + 150 * points.space().dot_cycles + outer_product_cycles(points);
   return usual_iterations * (pieces * each + std::pow(points.space().width, 3) / 30);

@@ -32,7 +32,7 @@ class Face {
   }
 
   /// Factors K + ridge * diag(K).
-  bool factor(double ridge) {
+  bool factor(double ridge, Team& team) {
     double least = infinity;
     for (Index a = 0; a < size_; ++a) {
       if (diagonal(a) > 0) least = std::min(least, diagonal(a));
@@ -42,7 +42,7 @@ class Face {
       std::copy(&kernel_[a * size_ + a], kernel_.data() + (a + 1) * size_, factor_.row(a) + a);
       factor_.row(a)[a] += ridge * std::max(diagonal(a), least);
     }
-    return factor_.factor();
+    return factor_.factor(team);
   }
 
   /// Goes to the lowest point along the Newton direction. Returns whether a bound cut that short.
@@ -147,7 +147,7 @@ double run_newton(Variables& variables, Gram<T>& gram, IndexSpan free, double mo
   // An indefinite kernel needs a larger ridge. The line search keeps any direction safe.
   constexpr double ridge_growth = 1000;
   double ridge = 8 * roundoff<T> * std::sqrt(static_cast<double>(count));
-  while (!face.factor(ridge)) {
+  while (!face.factor(ridge, gram.matrix().team())) {
     team.check_in();
     cycles += newton_setup_cycles(count) / 2;
     if (ridge > 1) return cycles;
