@@ -286,7 +286,10 @@ def search_cells(data):
         ),
         "SVR": (data(1500, classes=0), "SVR", grid | {"epsilon": [0.1]}, {}),
     }.items():
-        yield Cell(f"search {name}", partial(search, *arguments))
+        # On so few rows, both sides spend their time in scikit-learn's scorer.
+        yield Cell(
+            f"search {name}", partial(search, *arguments), shared=name == "roc_auc, 100 rows"
+        )
 
 
 def command(load, step, svm):
