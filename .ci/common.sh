@@ -31,7 +31,7 @@ use_tools() {
 configure() {
   cmake -S . -B "$scratch/$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
     -DPYSVM_WERROR=ON -DPython_EXECUTABLE="$root/.venv/bin/python" \
-    -Dpybind11_DIR="$(python -m pybind11 --cmakedir)" --no-warn-unused-cli "${@:2}"
+    -Dpybind11_DIR="$(python -m pybind11 --cmakedir)" -Wno-unused-cli "${@:2}"
 }
 
 # with_build NAME [CMake options]: builds the package apart from .venv's, and puts it on the PATH
@@ -58,5 +58,5 @@ preload() { echo "$(g++ -print-file-name="$1") $(g++ -print-file-name=libstdc++.
 address_sanitizer() {
   with_build address -DCMAKE_CXX_COMPILER=g++ -DPYSVM_SANITIZE=address,undefined
   # CPython leaks at exit on purpose; tests/test_memory.py looks for leaks instead.
-  LD_PRELOAD=$(preload libasan.so) ASAN_OPTIONS=detect_leaks=0 "${tested[@]}" tests
+  LD_PRELOAD=$(preload libasan.so) ASAN_OPTIONS=detect_leaks=0 "${tested[@]}" -n auto --durations=8 tests
 }

@@ -1,11 +1,12 @@
 """Every instruction set that this processor has."""
 
 import pytest
-from processes import python, run_code
+from processes import python, run_code, unsanitized
 
 from pysvm import _core
 
 
+@unsanitized
 @pytest.mark.parametrize("target", [t for t in _core.simd_targets if t != _core.simd_target])
 def test_solver_tests_pass_on_the_other_instruction_sets(target):
     assert run_code("print(pysvm._core.simd_target)", PYSVM_SIMD=target).strip() == target

@@ -105,40 +105,52 @@ void Solver::start(Run& run, Iterate known) {
 template <class T>
 Status Solver::refine(Run& run, double tolerance) {
   constexpr int attempts = 4;
-  constexpr double negligible_share = 1e-5;
+  constexpr double noise_margin = 4;  // the noise is a likely size, not a bound
   double aim = 0.95 * tolerance;
   for (int attempt = 0; attempt < attempts; ++attempt, aim *= 0.7) {
     run.note_peaks(run.variables.beta());
-    Status status = minimise<T>(run, aim);
-    if (status == Status::converged && run.problem.size() <= tiny_problem) {
-      DirectMethod<T>::polish(run.variables, gram<T>(), 1e-10 * run.problem.scale);
-      status = minimise<T>(run, aim);
-    }
-    if (const Move move = run.variables.drop_dust(); !move.variables.empty()) {
-      Decomposition<T>::apply(move, gram<T>(), run.variables.residual);
-    }
+    const Status status = minimise_and_polish<T>(run, aim);
     if (!run.options.certify) return status;
-
-    run.note_peaks(run.variables.beta());
-    const double error = run.roundoff * errors_.amplification(run.peaks);
-    const double drift = std::sqrt(1 + static_cast<double>(run.effort.steps) / 100);
-    // A given kernel is always checked, because the updates suppose that it is symmetric.
-    if (error * errors_.heaviest() * drift > negligible_share * tolerance ||
-        matrix_->kernel().kind == KernelKind::precomputed) {
-      certify(run.problem, *matrix_, points_, errors_, error, run.variables);
-    }
+    correct_residuals(run, tolerance);
     if (status == Status::step_limit) return status;
+
     // Another float64 sum would round differently, and must find the gap within tolerance too.
     const double noise = errors_.float64_noise(run.variables);
-    const double safe = std::max(tolerance - 4 * noise, 0.1 * tolerance);
+    const double safe = std::max(tolerance - noise_margin * noise, 0.1 * tolerance);
     if (run.variables.extremes().gap() < safe &&
-        (noise < tolerance || run.variables.clearance() > 4 * noise)) {
+        (noise < tolerance || run.variables.clearance() > noise_margin * noise)) {
       return Status::converged;
     }
     aim = std::min(aim, safe);
     if (is_limit(status)) return status;
   }
   return Status::precision_limit;
+}
+
+/// Recomputes in float64 the residuals that decide the gap, unless their errors are negligible.
+void Solver::correct_residuals(Run& run, double tolerance) const {
+  constexpr double negligible_share = 1e-5;
+  run.note_peaks(run.variables.beta());
+  const double error = run.roundoff * errors_.amplification(run.peaks);
+  const double drift = std::sqrt(1 + static_cast<double>(run.effort.steps) / 100);
+  // A given kernel is always checked, because the updates suppose that it is symmetric.
+  if (error * errors_.heaviest() * drift > negligible_share * tolerance ||
+      matrix_->kernel().kind == KernelKind::precomputed) {
+    certify(run.problem, *matrix_, points_, errors_, error, run.variables);
+  }
+}
+
+template <class T>
+Status Solver::minimise_and_polish(Run& run, double tolerance) {
+  Status status = minimise<T>(run, tolerance);
+  if (status == Status::converged && run.problem.size() <= tiny_problem) {
+    DirectMethod<T>::polish(run.variables, gram<T>(), 1e-10 * run.problem.scale);
+    status = minimise<T>(run, tolerance);
+  }
+  if (const Move move = run.variables.drop_dust(); !move.variables.empty()) {
+    Decomposition<T>::apply(move, gram<T>(), run.variables.residual);
+  }
+  return status;
 }
 
 /// SMO gets nearly what the interior-point method would cost. So easy problems are spared that, and

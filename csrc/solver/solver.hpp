@@ -49,6 +49,9 @@ class Solver {
   void start(Run& run, Iterate known);
   template <class T>
   Status refine(Run& run, double tolerance);
+  void correct_residuals(Run& run, double tolerance) const;
+  template <class T>
+  Status minimise_and_polish(Run& run, double tolerance);
   template <class T>
   Status minimise(Run& run, double tolerance);
   Solution solve_capped(const Problem& problem, const Options& options, double noise,
