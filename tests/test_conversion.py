@@ -74,7 +74,9 @@ def test_conversion_keeps_the_outputs(direction, name, kernel, classes):
     model, X = fitted(source, name, kernel, classes)
     twin = pickle.loads(pickle.dumps(getattr(pysvm, f"{direction}_sklearn")(model)))
     assert type(twin) is getattr(target, name)
-    assert_array_equal(twin.n_support_, model.n_support_)
+    # Old releases of scikit-learn miscount the support vectors of a sparse model without classes.
+    counts = model.n_support_ if hasattr(model, "classes_") else [len(model.support_)]
+    assert_array_equal(twin.n_support_, counts)
     for method in METHODS:
         assert hasattr(twin, method) == hasattr(model, method)
         if hasattr(model, method):
