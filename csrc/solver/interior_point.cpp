@@ -96,16 +96,17 @@ class InteriorPoint {
   /// Takes one step, and tells whether another would help.
   bool iterate() {
     if (!factor()) return false;
-    const auto [guess_length, before, guessed] = find_step();
+    const Step guess = find_step();
+    const double before = guess.complementarity_before;
     const auto count = static_cast<double>(2 * pieces_.size());
-    const double aim = before / count * std::pow(guessed / before, 3);
+    const double aim = before / count * std::pow(guess.complementarity_after / before, 3);
     for_chunks(0, [&](Chunk& chunk) {
       for (Piece& piece : chunk.pieces) {
         const double lower_error = piece.step * piece.lower_price_step();
         const double upper_error = -piece.step * piece.upper_price_step();
         // After a short guess the second-order term is not to be trusted in full.
-        piece.lower_aim = aim - guess_length * lower_error;
-        piece.upper_aim = aim - guess_length * upper_error;
+        piece.lower_aim = aim - guess.length * lower_error;
+        piece.upper_aim = aim - guess.length * upper_error;
       }
     });
     const auto [length, unused, after] = find_step();
