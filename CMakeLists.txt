@@ -104,6 +104,10 @@ foreach(set IN LISTS instruction_sets)
   add_library(loops_${set} OBJECT csrc/simd/target.cpp)
   target_compile_definitions(loops_${set} PRIVATE PYSVM_TARGET=${set} PYSVM_TARGET_NAME="${set}")
   target_compile_options(loops_${set} PRIVATE ${${set}_flags})
+  if(PYSVM_SANITIZE MATCHES address)
+    # Tracking the lifetime of every vector temporary would keep them all out of the registers.
+    target_compile_options(loops_${set} PRIVATE -O2 -fno-sanitize-address-use-after-scope)
+  endif()
   target_sources(core PRIVATE $<TARGET_OBJECTS:loops_${set}>)
 endforeach()
 
