@@ -1,6 +1,8 @@
 // A read-only view of the caller's data: dense or CSR, float32 or float64.
 #pragma once
 
+#include <algorithm>
+
 #include "base/types.hpp"
 
 namespace pysvm {
@@ -50,6 +52,12 @@ struct Matrix {
       }
     });
   }
+
+  /// Writes a whole row, zeros included.
+  void read_row(Index row, double* out) const {
+    if (is_csr()) std::fill_n(out, columns, 0.0);
+    for_each_entry(row, [&](Feature f, double value) { out[f] = value; });
+  }
 };
 
 /// Sparse rows that own their storage.
@@ -63,6 +71,14 @@ struct SparseRows {
     values.push_back(value);
   }
   void end_row() { offsets.push_back(std::ssize(values)); }
+
+  Matrix view(Index columns) const {
+    return {.rows = std::ssize(offsets) - 1,
+            .columns = columns,
+            .values = values.data(),
+            .offsets = offsets.data(),
+            .features = features.data()};
+  }
 };
 
 }  // namespace pysvm

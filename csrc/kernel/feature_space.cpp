@@ -47,10 +47,8 @@ std::vector<double> ninther(const Matrix& matrix, Index width, Reader read) {
 }
 
 std::vector<double> centre_of_dense(const Matrix& matrix) {
-  return ninther(matrix, matrix.columns, [&](Index row, double* out) {
-    if (matrix.is_csr()) std::fill_n(out, matrix.columns, 0.0);
-    matrix.for_each_entry(row, [&](Feature f, double value) { out[f] = value; });
-  });
+  return ninther(matrix, matrix.columns,
+                 [&](Index row, double* out) { matrix.read_row(row, out); });
 }
 
 /// The columns of the nonzero entries of `count` evenly spread rows, sorted, with repeats.

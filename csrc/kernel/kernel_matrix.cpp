@@ -54,9 +54,8 @@ std::vector<double> KernelMatrix::product_through_weights(IndexSpan rows, IndexS
   const Buffer<double> w = points_->zero_vectors(1);
   points_->add_to(w.data(), columns, weights);
   std::vector<double> sums(rows.size());
-  const double cycles = 15 + 20 * points_->space().dot_cycles;  // no reuse, so memory sets the pace
-  team_->for_ranges(std::ssize(rows), 1, cycles, [&](Index first, Index last) {
-    points_->project(rows.subspan(first, last - first), w.data(), 1, &sums[first]);
+  team_->for_ranges(std::ssize(rows), 4, points_->pass_cycles(), [&](Index first, Index last) {
+    points_->project(rows.subspan(first, last - first), w.data(), &sums[first]);
   });
   return sums;
 }

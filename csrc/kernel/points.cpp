@@ -1,7 +1,6 @@
 #include "kernel/points.hpp"
 
 #include <cmath>
-#include <utility>
 
 namespace pysvm {
 namespace {
@@ -19,15 +18,26 @@ void for_each_difference(Index size_a, EntryA a, Index size_b, EntryB b, Visitor
   for (; j < size_b; ++j) visit(b(j).feature, -b(j).value);
 }
 
-/// Calls body(part, offset of the part) on consecutive tiles of `points`.
+}  // namespace
+
+/// Calls body(rows, place of the first) on runs of `points`, in a form that the loops can read.
 template <class Body>
-void for_each_tile(IndexSpan points, Index tile_size, Body body) {
-  for (Index first = 0; first < std::ssize(points); first += tile_size) {
-    body(points.subspan(first, std::min(tile_size, std::ssize(points) - first)), first);
+void Points::for_each_run(IndexSpan points, Body body) const {
+  const double* centre = space_->dense_centre.data();
+  if (space_->layout != Layout::dense) {
+    body({sparse_.view(space_->width), points.data(), std::ssize(points), nullptr}, 0);
+  } else if (!matrix_.is_csr()) {
+    body({matrix_, points.data(), std::ssize(points), centre}, 0);
+  } else {
+    const Buffer<double> row(matrix_.columns);
+    const Matrix single{.rows = 1, .columns = matrix_.columns, .values = row.data()};
+    const Index only = 0;
+    for (Index k = 0; k < std::ssize(points); ++k) {
+      matrix_.read_row(points[k], row.data());
+      body({single, &only, 1, centre}, k);
+    }
   }
 }
-
-}  // namespace
 
 Points::Points(const Matrix& matrix, const FeatureSpace& space, Team& team)
     : matrix_(matrix), space_(&space), squared_norms_(matrix.rows) {
@@ -38,11 +48,9 @@ Points::Points(const Matrix& matrix, const FeatureSpace& space, Team& team)
                        [&](const auto* row, const Feature*, Index) { squared_norms_[i] = row[i]; });
     }
   } else if (space.layout == Layout::dense) {
-    team.for_ranges(size(), 1, static_cast<double>(space.width), [&](Index first, Index last) {
-      PointTile<double> tile;
-      for_each_tile(index_range(first, last), rows_in_cache(), [&](IndexSpan part, Index offset) {
-        load(part, tile);
-        simd::ops<double>().row_dots(tile.dense, nullptr, &squared_norms_[first + offset]);
+    team.for_ranges(size(), 4, pass_cycles(), [&](Index first, Index last) {
+      for_each_run(index_range(first, last), [&](simd::ChosenRows rows, Index offset) {
+        simd::target().squared_norms(rows, &squared_norms_[first + offset]);
       });
     });
   } else {
@@ -79,9 +87,10 @@ void Points::copy_sparse_rows(Team& team) {
   }
 }
 
-/// How many whole rows to load at a time, if they are to be read just once or twice.
-Index Points::rows_in_cache() const {
-  return std::clamp<Index>(16 * kilobyte / (size_of<double> * space_->width), 1, tile_size());
+double Points::pass_cycles() const {
+  // No value is used twice, so memory sets the pace.
+  if (space_->layout == Layout::dense) return 10 + static_cast<double>(space_->width) / 3;
+  return 15 + 2 * static_cast<double>(sparse_.values.size()) / static_cast<double>(1 + size());
 }
 
 template <class T>
@@ -152,46 +161,14 @@ double Points::squared_distance(Index i, const Points& others, Index j) const {
 void Points::add_to(double* w, IndexSpan points, std::span<const double> weights) const {
   // With large C or unscaled columns, the terms are far larger than their sum.
   const Buffer<double> lost = zero_vectors(1);
-  if (space_->layout != Layout::dense) {
-    for (Index k = 0; k < std::ssize(points); ++k) {
-      for (Index at = sparse_.offsets[points[k]]; at < sparse_.offsets[points[k] + 1]; ++at) {
-        const Feature f = sparse_.features[at];
-        const double term = weights[k] * sparse_.values[at] + lost[f];
-        const double before = std::exchange(w[f], w[f] + term);
-        lost[f] = term - (w[f] - before);
-      }
-    }
-    return;
-  }
-  PointTile<double> tile;
-  for_each_tile(points, rows_in_cache(), [&](IndexSpan part, Index offset) {
-    load(part, tile);
-    for (Index k = 0; k < std::ssize(part); ++k) {
-      const double* row = tile.dense.values + k * tile.dense.stride;
-      simd::target().add_compensated(weights[offset + k], row, w, lost.data(), vector_length());
-    }
+  for_each_run(points, [&](simd::ChosenRows rows, Index offset) {
+    simd::target().add_rows(rows, weights.data() + offset, w, lost.data());
   });
 }
 
-void Points::project(IndexSpan points, const double* vectors, Index count, double* out) const {
-  PointTile<double> tile;
-  for_each_tile(points, rows_in_cache(), [&](IndexSpan part, Index offset) {
-    if (space_->layout == Layout::dense) load(part, tile);
-    for (Index v = 0; v < count; ++v) {
-      const double* w = vectors + v * vector_length();
-      double* sums = out + v * std::ssize(points) + offset;
-      if (space_->layout == Layout::dense) {
-        simd::ops<double>().row_dots(tile.dense, w, sums);
-        continue;
-      }
-      for (const Index i : part) {
-        double sum = 0;
-        for (Index at = sparse_.offsets[i]; at < sparse_.offsets[i + 1]; ++at) {
-          sum += sparse_.values[at] * w[sparse_.features[at]];
-        }
-        *sums++ = sum;
-      }
-    }
+void Points::project(IndexSpan points, const double* w, double* out) const {
+  for_each_run(points, [&](simd::ChosenRows rows, Index offset) {
+    simd::target().project(rows, w, out + offset);
   });
 }
 

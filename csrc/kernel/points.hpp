@@ -52,15 +52,18 @@ class Points {
 
   /// w += sum of weights[k] * x[points[k]], for a vector from `zero_vectors`.
   void add_to(double* w, IndexSpan points, std::span<const double> weights) const;
-  /// out[v * points.size() + k] = x[points[k]] . (vector v), for `count` adjacent vectors.
-  void project(IndexSpan points, const double* vectors, Index count, double* out) const;
+  /// out[k] = x[points[k]] . w
+  void project(IndexSpan points, const double* w, double* out) const;
+  /// The rough cost of either for one point, in processor cycles.
+  double pass_cycles() const;
   /// `count` adjacent vectors of this space, `vector_length` apart.
   Buffer<double> zero_vectors(Index count) const { return {count * vector_length(), 0.0}; }
   Index vector_length() const { return padded<double>(space_->width); }
 
  private:
   void copy_sparse_rows(Team& team);
-  Index rows_in_cache() const;
+  template <class Body>
+  void for_each_run(IndexSpan points, Body body) const;
 
   Matrix matrix_;
   const FeatureSpace* space_;

@@ -31,6 +31,15 @@ struct Panels {
   Slice used{0, features};
 };
 
+/// Writes one of the `columns` columns of panels that have `features` features.
+template <class T>
+void set_column(T* panels, Index features, Index columns, Index column, const double* values) {
+  const Index first = column - column % panel_width<T>;
+  const Index across = std::min(panel_width<T>, columns - first);
+  T* target = panels + first * features + column - first;
+  for (Index f = 0; f < features; ++f) target[f * across] = static_cast<T>(values[f]);
+}
+
 /// A row-major block.
 template <class T>
 struct Tile {
@@ -45,6 +54,14 @@ struct SparseTile {
   const Index* offsets;
   const Feature* features;
   const T* values;
+};
+
+/// Some rows of a dense matrix, each less the centre; or of a float64 CSR matrix, as they are.
+struct ChosenRows {
+  const Matrix& matrix;
+  const Index* chosen;
+  Index count;
+  const double* centre;
 };
 
 /// What the SMO passes read. Variable v's scores are residual[v] plus up[v] or down[v].
@@ -88,8 +105,6 @@ struct Ops {
   void (*accumulate)(Tile<T> tile, const T* weights, T* partial);
   /// sums[i] += the lanes of vector i of `partial`, which is then cleared.
   void (*collect)(T* partial, Index rows, double* sums);
-  /// sums[i] = tile row i . weights, or its squared norm if `weights` is null.
-  void (*row_dots)(Tile<T> tile, const T* weights, double* sums);
   /// target -= weights[k] * rows[k][first + ...], for each k in turn. Needs no padding.
   void (*subtract_rows)(const T* const* rows, const double* weights, Index count, Index first,
                         Index length, double* target);
@@ -118,12 +133,17 @@ struct Target {
   void (*add_moments)(const Matrix& matrix, Index first, Index last, const double* mean,
                       Moments& moments);
 
+  /// sums[k] = row k . row k, for dense rows.
+  void (*squared_norms)(ChosenRows rows, double* sums);
+  /// sums[k] = row k . w
+  void (*project)(ChosenRows rows, const double* w, double* sums);
+  /// w += factors[k] * row k, for each k in turn. `lost` carries the rounding error between calls.
+  void (*add_rows)(ChosenRows rows, const double* factors, double* w, double* lost);
+
   // These need no alignment or padding.
   double (*dot)(const double* a, const double* b, Index length);
   /// y += factor * x
   void (*add_multiple)(double factor, const double* x, double* y, Index length);
-  /// The same by Kahan's method: `lost` carries each addition's rounding error to the next call.
-  void (*add_compensated)(double factor, const double* x, double* y, double* lost, Index length);
   /// (x, y) <- (cos * x + sin * y, cos * y - sin * x)
   void (*rotate)(double cos, double sin, double* x, double* y, Index length);
 };

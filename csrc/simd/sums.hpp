@@ -29,19 +29,6 @@ void collect(T* partial, Index rows, double* sums) {
 }
 
 template <class T>
-void row_dots(Tile<T> tile, const T* weights, double* sums) {
-  for (Index row = 0; row < tile.rows; ++row) {
-    const T* values = tile.values + row * tile.stride;
-    const T* factors = weights != nullptr ? weights : values;
-    Vector<T> sum(0);
-    for (Index column = 0; column < tile.columns; column += lanes<T>) {
-      sum = xsimd::fma(load(values + column), load(factors + column), sum);
-    }
-    sums[row] = xsimd::reduce_add(sum);
-  }
-}
-
-template <class T>
 PYSVM_FLATTEN void subtract_rows(const T* const* rows, const double* weights, Index count,
                                  Index first, Index length, double* __restrict target) {
   constexpr int together = 4;  // rows for each trip through the target
@@ -78,16 +65,6 @@ inline double dot(const double* a, const double* b, Index length) {
 inline void add_multiple(double factor, const double* __restrict x, double* __restrict y,
                          Index length) {
   for (Index i = 0; i < length; ++i) y[i] += factor * x[i];
-}
-
-inline void add_compensated(double factor, const double* __restrict x, double* __restrict y,
-                            double* __restrict lost, Index length) {
-  for (Index i = 0; i < length; ++i) {
-    const double term = factor * x[i] + lost[i];
-    const double sum = y[i] + term;
-    lost[i] = term - (sum - y[i]);
-    y[i] = sum;
-  }
 }
 
 inline void rotate(double cos, double sin, double* __restrict x, double* __restrict y,

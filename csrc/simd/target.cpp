@@ -1,6 +1,7 @@
 // Gathers the loops into a table. Compiled once for each instruction set.
 #include "simd/dots.hpp"
 #include "simd/kernel_functions.hpp"
+#include "simd/linear.hpp"
 #include "simd/rows.hpp"
 #include "simd/smo_passes.hpp"
 #include "simd/sums.hpp"
@@ -19,7 +20,6 @@ constexpr Ops<T> loops{
     .sigmoid = sigmoid<T>,
     .accumulate = accumulate<T>,
     .collect = collect<T>,
-    .row_dots = row_dots<T>,
     .subtract_rows = subtract_rows<T>,
     .update_and_scan = update_and_scan<T>,
     .best_partner = best_partner<T>,
@@ -33,9 +33,11 @@ extern constexpr Target table{
     .float32 = loops<float>,
     .float64 = loops<double>,
     .add_moments = add_moments,
+    .squared_norms = squared_norms,
+    .project = project,
+    .add_rows = add_rows,
     .dot = dot,
     .add_multiple = add_multiple,
-    .add_compensated = add_compensated,
     .rotate = rotate,
 };
 

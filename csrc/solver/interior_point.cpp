@@ -225,7 +225,7 @@ class InteriorPoint {
     solve_for_weights();
     for_chunks(30 * data_->space().dot_cycles, [&](Chunk& chunk) {
       Vector change(chunk.points.size());
-      data_->project(chunk.points, step_.data(), 1, change.data());
+      data_->project(chunk.points, step_.data(), change.data());
       double crowding = 0;
       double terms[3] = {};
       for (Index k = 0; k < std::ssize(change); ++k) {

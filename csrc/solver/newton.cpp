@@ -147,7 +147,7 @@ double run_newton(Variables& variables, Gram<T>& gram, IndexSpan free, double mo
   // An indefinite kernel needs a larger ridge. The line search keeps any direction safe.
   constexpr double ridge_growth = 1000;
   double ridge = 8 * roundoff<T> * std::sqrt(static_cast<double>(count));
-  while (!face.factor(ridge, gram.matrix().team())) {
+  while (!face.factor(ridge, team)) {
     team.check_in();
     cycles += newton_setup_cycles(count) / 2;
     if (ridge > 1) return cycles;

@@ -17,12 +17,8 @@ KernelSums<T>::KernelSums(const Kernel& kernel, const Points& support_vectors,
   // side by side, so that applying them is one more matrix product.
   const Index size = expansion.size();
   for (Index row = 0; row < coefficient_rows(expansion.classes()); ++row) {
-    const Index first = row - row % simd::panel_width<T>;
-    const Index across = std::min(simd::panel_width<T>, width_ - first);
-    for (Index s = 0; s < size; ++s) {
-      coefficients_[first * size + s * across + row - first] =
-          static_cast<T>(expansion.coefficients[row * size + s]);
-    }
+    simd::set_column(coefficients_.data(), size, width_, row,
+                     expansion.coefficients.data() + row * size);
   }
 }
 

@@ -1,7 +1,6 @@
 #include "svm/predictor.hpp"
 
 #include "kernel/statistics.hpp"
-#include "svm/linear_weights.hpp"
 
 namespace pysvm {
 namespace {
@@ -42,12 +41,8 @@ Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expans
     centring_terms_ = normals_dot(expansion_, points_, space_.centre);
     // With very many classes the normals can be larger than the support vectors that they sum.
     const Index packed_bytes = points_.size() * Columns<double>::bytes_each(points_);
-    if (pairs_ * points_.vector_length() * size_of<double> <=
-        std::max(32 * megabyte, packed_bytes)) {
-      normals_ = points_.zero_vectors(pairs_);
-      for_each_pair(expansion_.classes(), [&](Index number, ClassPair pair) {
-        add_normal(expansion_, pair, points_, &normals_[number * points_.vector_length()]);
-      });
+    if (PackedNormals::bytes(pairs_, points_) <= std::max(32 * megabyte, packed_bytes)) {
+      normals_.emplace(expansion_, points_);
       return;
     }
   }
@@ -61,21 +56,11 @@ Index Predictor::output_width(Output output) const {
 
 double Predictor::cycles_per_row() const {
   const auto pairs = static_cast<double>(pairs_);
-  const double reading = 20 + 30 * space_.dot_cycles + 5 * pairs;
-  if (!sums_) return reading + pairs * 8 * space_.dot_cycles;
+  const double reading = 2 * points_.pass_cycles() + 2 * pairs;
+  if (normals_) return reading + pairs * 2 * space_.dot_cycles;
   const double weighting = static_cast<double>(expansion_.classes()) / 16;
   return reading +
          static_cast<double>(expansion_.size()) * (cycles_per_value<double>(points_) + weighting);
-}
-
-std::vector<double> Predictor::sums_through_normals(const Points& rows) const {
-  std::vector<double> by_pair(rows.size() * pairs_);
-  rows.project(index_range(0, rows.size()), normals_.data(), pairs_, by_pair.data());
-  std::vector<double> sums(by_pair.size());
-  for (Index i = 0; i < rows.size(); ++i) {
-    for (Index p = 0; p < pairs_; ++p) sums[i * pairs_ + p] = by_pair[p * rows.size() + i];
-  }
-  return sums;
 }
 
 /// Null unless screening would save time on this many rows.
@@ -120,7 +105,7 @@ bool Predictor::predict_in_float64(const Matrix& rows, std::span<const double> i
                                    Team& team) const {
   const Index width = output_width(output);
   return for_each_slice(rows, team, [&](const Points& points, Index first) {
-    std::vector<double> sums = sums_ ? (*sums_)(points) : sums_through_normals(points);
+    std::vector<double> sums = sums_ ? (*sums_)(points) : (*normals_)(points);
     Verdicts verdicts(expansion_, sigmoids);
     for (Index i = 0; i < points.size(); ++i) {
       double* decisions = &sums[i * pairs_];

@@ -4,6 +4,7 @@
 // any batch.
 #pragma once
 
+#include "svm/linear_weights.hpp"
 #include "svm/screen.hpp"
 #include "svm/verdicts.hpp"
 
@@ -28,7 +29,6 @@ class Predictor {
  private:
   const Screen* screen_for(Index rows, Team& team) const;
   double cycles_per_row() const;
-  std::vector<double> sums_through_normals(const Points& rows) const;
   template <class Body>
   bool for_each_slice(const Matrix& rows, Team& team, Body body) const;
   bool predict_in_float64(const Matrix& rows, std::span<const double> intercepts,
@@ -42,7 +42,7 @@ class Predictor {
   Points points_;
   std::vector<double> centring_terms_;  // w . centre, which centring takes from a linear model
   // Either the normals of a linear model, or its packed support vectors.
-  Buffer<double> normals_;
+  std::optional<PackedNormals> normals_;
   std::optional<KernelSums<double>> sums_;
   mutable std::atomic<const Screen*> screen_{nullptr};  // owned, and built on first use
 };
