@@ -16,6 +16,7 @@ from pysvm._validation import (
     canonical_csr,
     check_matrix,
     count_rows,
+    frame_values,
     is_plain_array,
     refuse_non_finite,
 )
@@ -63,7 +64,7 @@ class _PackedModel:
     def __init__(self) -> None:
         self._held: tuple[Any, Any, Any, bytes, _core.Predictor] | None = None
 
-    def get(self, state: State) -> _core.Predictor:
+    def get(self, state: State, threads: int = 1) -> _core.Predictor:
         vectors, coefficients = state["support_vectors_"], state["dual_coef_"]
         support, counts = state["support_"], state["_n_support"].tobytes()
         if len(state.get("classes_", [0])) != len(state["_n_support"]):
@@ -80,7 +81,7 @@ class _PackedModel:
             state["_n_support"],
             signed_coefficients(state),
             state["shape_fit_"][0 if state["_kernel"][0] == "precomputed" else 1],
-            thread_count(state["n_jobs"]),
+            threads,
         )
         self._held = (vectors, coefficients, support, counts, predictor)
         return predictor
@@ -154,6 +155,8 @@ class SVMModel(BaseEstimator):  # type: ignore[misc]
             and state.get("feature_names_in_") is None
         ):
             return X
+        if (values := frame_values(state, X)) is not None:
+            return values
         X = check_matrix(self, X, reset=False)
         if sp.issparse(X) and not sp.issparse(state["support_vectors_"]):
             raise ValueError(
@@ -166,7 +169,7 @@ class SVMModel(BaseEstimator):  # type: ignore[misc]
         threads = thread_count(state["n_jobs"]) if X.shape[0] > 1 else 1
         sigmoids = state.get("probA_", _NO_SIGMOIDS), state.get("probB_", _NO_SIGMOIDS)
         try:
-            predictor = state["_packed"].get(state)
+            predictor = state["_packed"].get(state, threads)
             result: Floats | None = predictor.predict(
                 X, output, state["intercept_"], public_sign(state), *sigmoids, threads
             )

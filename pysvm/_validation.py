@@ -13,12 +13,14 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from pysvm import _core
-from pysvm._typing import Array, Floats, Input, Matrix
+from pysvm._typing import Array, Floats, Input, Matrix, State
 
 MAX_ROWS = 2**31 - 1  # support_ is int32
 MAX_FEATURES = 2**31 - 2
 MAX_CLASSES = 4096  # 8 million pairs
 
+#: On more rows, scikit-learn's checks cost little, and it converts mixed columns more quickly.
+_SHORT_FRAME = 100
 _CSR_TYPES = (sp.csr_matrix, sp.csr_array)
 _FLOATS = [np.float64, np.float32]
 
@@ -31,6 +33,18 @@ def check_limit(count: int, limit: int, what: str) -> None:
 def is_plain_array(X: Input) -> bool:
     """Whether the core can read X as it is. It checks for NaN and infinity itself."""
     return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "fiub"
+
+
+def frame_values(state: State, X: Input) -> Array | None:
+    """The numbers in a short data frame that has just the columns of a dense model."""
+    names, kind = state.get("feature_names_in_"), type(X)
+    is_frame = kind.__name__ == "DataFrame" and kind.__module__.startswith(("pandas", "polars"))
+    if not is_frame or names is None or sp.issparse(state["support_vectors_"]):
+        return None
+    if len(X) > _SHORT_FRAME or np.asarray(X.columns, dtype=object).tolist() != names.tolist():
+        return None
+    values = np.asarray(X)
+    return values if is_plain_array(values) else None
 
 
 def _check_sparse_structure(X: Any) -> bool:

@@ -114,6 +114,21 @@ def test_feature_names(frame):
     assert not hasattr(model.fit(X, y), "feature_names_in_")
 
 
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("rows", [1, 150])
+def test_a_frame_of_mixed_columns_is_read_as_scikit_learn_reads_it(frame, rows):
+    X, y = sample("SVR", 150, 3)
+    columns = {"a": X[:, 0].astype(np.float32), "b": (X[:, 1] * 9).astype(int), "c": X[:, 2] > 0}
+    for names in ("a", "ab", "abc"):
+        data = frame({name: columns[name] for name in names})
+        model, head = SVR().fit(data, y), data.head(rows)
+        assert_allclose(model.predict(head), model.to_sklearn().predict(head), atol=1e-12)
+    with pytest.raises(ValueError, match="NaN"):
+        model.predict(frame({"a": [np.nan], "b": [1.0], "c": [1.0]}))
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(frame({"a": [1.0], "b": [1.0]}))
+
+
 def test_a_column_of_targets_is_flattened_with_a_warning():
     X, y = sample("SVR")
     with pytest.warns(DataConversionWarning):
