@@ -65,10 +65,12 @@ add_library(core STATIC
   csrc/kernel/evaluator.cpp
   csrc/kernel/feature_space.cpp
   csrc/kernel/gram.cpp
+  csrc/kernel/inverted_index.cpp
   csrc/kernel/kernel_matrix.cpp
   csrc/kernel/outer_products.cpp
   csrc/kernel/points.cpp
   csrc/kernel/statistics.cpp
+  csrc/kernel/symmetric.cpp
   csrc/kernel/training_set.cpp
   csrc/solver/certificate.cpp
   csrc/solver/cholesky.cpp

@@ -15,6 +15,8 @@ from sklearn.model_selection import train_test_split
 
 from pysvm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
+#: For each column, the chance that a row has it: as with words, a few are very common.
+WORDS = 4 / np.arange(1, 3001)
 #: One shape for each way through the core: (rows, features, density).
 SHAPES = {
     "tiny": (60, 3, 1),
@@ -25,6 +27,7 @@ SHAPES = {
     "sliced rows": (140, 2100, 1),
     "sparse panels": (2300, 100, 0.1),
     "inverted index": (2300, 3000, 0.004),
+    "index and panels": (2300, 3000, WORDS),
 }
 
 
@@ -89,8 +92,8 @@ def test_kkt_conditions_hold_and_are_reported(name, kernel, shape):
     if name == "NuSVC":
         model.nu = 0.9  # a smaller one leaves these classes no margin
     if kernel == "sigmoid":
-        model.gamma = 0.1 / (features * density)
-    X = sp.csr_matrix(X) if density < 0.01 else X
+        model.gamma = 0.1 / (features * np.mean(density))
+    X = sp.csr_matrix(X) if features == 3000 else X
     model.fit(X, y, sample_weight=weights)
 
     checks = check_model(model, X, y, weights)
@@ -118,11 +121,11 @@ def test_outputs_match_scikit_learn_at_tight_tol(name, kernel, shape):
     assert_allclose(outputs(ours, X), outputs(theirs, X), rtol=2e-4, atol=2e-4)
 
 
-@pytest.mark.parametrize("density", [1, 0.1, 0.002])
+@pytest.mark.parametrize("density", [1, 0.1, 0.002, pytest.param(WORDS[:1500], id="words")])
 @pytest.mark.parametrize("classes", [2, 3, 40])
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_prediction_is_float64_accurate(kernel, classes, density):
-    X, y = sample("SVC", 240, 1500 if density < 0.01 else 70, classes, density=density)
+    X, y = sample("SVC", 240, 1500 if np.min(density) < 0.01 else 70, classes, density=density)
     model = SVC(kernel=kernel, coef0=0.3).fit(X[:200], y[:200])
     twin = model.to_sklearn()  # LIBSVM predicts in float64
     assert_allclose(model.decision_function(X), twin.decision_function(X), atol=1e-11)
@@ -138,14 +141,27 @@ def test_long_rows_are_predicted_in_slices(form):
     assert_allclose(outputs(model, form(X)), outputs(model.to_sklearn(), form(X)), atol=1e-11)
 
 
-@pytest.mark.parametrize("flaw", FLAWS)
+@pytest.mark.parametrize("features", [3, 70, 2100])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_first_prediction_has_the_bits_of_later_ones(classes, features):
+    X, y = sample("SVC", 150, features, classes)
+    model = SVC().fit(X, y)
+    first = outputs(model, X[:7])
+    assert_array_equal(first, outputs(model, X)[:7])
+    assert_allclose(first, outputs(model.to_sklearn(), X[:7]), atol=1e-11)
+
+
+@pytest.mark.parametrize("flaw", [*FLAWS, "words"])
 @pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize(
     ("kernel", "gamma"), [("rbf", "scale"), ("rbf", 1e-9), ("poly", "scale"), ("sigmoid", "scale")]
 )
 def test_labels_are_those_of_float64_right_up_to_the_boundary(kernel, gamma, classes, flaw):
-    X, y = sample("SVC", 900, 30, classes)
-    X = spoil(X, flaw, np.random.RandomState(classes))
+    if flaw == "words":
+        X, y = sample("SVC", 601, 1000, classes, density=WORDS[:1000] / 3)
+    else:
+        X, y = sample("SVC", 900, 30, classes)
+        X = spoil(X, flaw, np.random.RandomState(classes))
     model = SVC(kernel=kernel, gamma=gamma, C=0.7, max_iter=5000)
     fit_noting_warning(model, X, y)
 
@@ -182,3 +198,12 @@ def test_linear_kernel_with_large_c_needs_few_steps(name, density):
     model = make(name, kernel="linear", C=1e4).fit(X, y)
     assert_optimal(model, X, y)
     assert np.sum(model.n_iter_) < 200_000  # SMO alone takes many millions
+
+
+@pytest.mark.parametrize(("rows", "features"), [(2000, 203), (5000, 600)])
+def test_linear_kernel_on_wide_overlapping_classes(rows, features):
+    X, y = sample("SVC", rows, features)
+    y[::9] = 0
+    model = SVC(kernel="linear", C=10).fit(X, y)
+    assert_optimal(model, X, y)
+    assert np.sum(model.n_iter_) < 1_000_000

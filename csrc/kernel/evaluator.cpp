@@ -29,21 +29,17 @@ Index Evaluator<T>::tile_width(Index height) const {
 
 template <class T>
 void Evaluator<T>::load(IndexSpan rows) {
-  if (!source_->is_tabulated() && !columns_->takes_slices()) source_->load(rows, rows_);
+  if (!source_->is_tabulated() && !columns_->takes_slices()) source_->load(rows, scratch_.rows);
   if (columns_->kernel().kind != KernelKind::rbf) return;
-  T* terms = row_terms_.reserve(std::ssize(rows));
-  largest_squared_norm_ = 0;
-  for (const Index row : rows) {
-    *terms++ = static_cast<T>(gaussian_scale(columns_->kernel()) * source_->squared_norm(row));
-    largest_squared_norm_ = std::max(largest_squared_norm_, source_->squared_norm(row));
-  }
+  largest_squared_norm_ = write_gaussian_terms(columns_->kernel(), *source_, rows,
+                                               row_terms_.reserve(std::ssize(rows)));
 }
 
 template <class T>
 simd::Tile<T> Evaluator<T>::compute(IndexSpan rows, Index first, Index width) {
   const simd::Tile<T> tile{values_.reserve(std::ssize(rows) * width), std::ssize(rows), width,
                            width};
-  columns_->dots(*source_, rows, rows_, first, tile);
+  columns_->dots(*source_, rows, scratch_, first, tile);
   const Kernel& kernel = columns_->kernel();
   const auto gamma = static_cast<T>(kernel.gamma);
   const auto coef0 = static_cast<T>(kernel.coef0);

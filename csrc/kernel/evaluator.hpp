@@ -54,7 +54,7 @@ class Evaluator {
 
   const Points* source_;
   const Columns<T>* columns_;
-  PointTile<T> rows_;
+  typename Columns<T>::Scratch scratch_;
   Buffer<T> row_terms_;
   double largest_squared_norm_ = 0;
   Buffer<T> values_;

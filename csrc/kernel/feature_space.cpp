@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/buffer.hpp"
+#include "kernel/statistics.hpp"
 
 namespace pysvm {
 namespace {
@@ -12,10 +13,24 @@ namespace {
 constexpr double dense_term_cycles = 1.0 / 32;
 constexpr double sparse_term_cycles = 1.0 / 10;
 constexpr double inverted_term_cycles = 1.5;
+/// Beside an index, panels are read for few rows at a time, and so from further away.
+constexpr double common_term_cycles = 2 * sparse_term_cycles;
 /// What a sparse dot product costs before its first term.
 constexpr double sparse_overhead_cycles = 0.4;
 /// A panel of wider points would not stay in the second-level cache.
 constexpr Index widest_sparse_panel = 2048;
+
+double per_row(const Matrix& matrix, double nonzeros) {
+  return nonzeros / static_cast<double>(std::max<Index>(1, matrix.rows));
+}
+
+double sparse_cycles(const Matrix& matrix, double nonzeros) {
+  return sparse_overhead_cycles + per_row(matrix, nonzeros) * sparse_term_cycles;
+}
+
+bool is_dense(const Matrix& matrix, double nonzeros) {
+  return sparse_cycles(matrix, nonzeros) >= static_cast<double>(matrix.columns) * dense_term_cycles;
+}
 
 Index spread_row(const Matrix& matrix, Index k, Index count) {
   return (2 * k + 1) * matrix.rows / (2 * count);
@@ -82,17 +97,28 @@ SparseVector centre_of_sparse(const Matrix& matrix) {
   return centre;
 }
 
-/// How many columns two rows have in common, on average.
-double shared_columns(const Matrix& matrix) {
-  const Index count = std::min<Index>(matrix.rows, 64);
-  const std::vector<Feature> columns = sorted_columns(matrix, count);
-  double pairs = 0;
-  for (Index k = 1, earlier = 0; k < std::ssize(columns); ++k) {
-    earlier = columns[k] == columns[k - 1] ? earlier + 1 : 0;
-    pairs += static_cast<double>(earlier);
+/// How often the columns occur in a sample of the rows.
+struct ColumnCounts {
+  Index rows;
+  std::vector<std::pair<Index, Feature>> counts;  ///< Those that recur, the most common first.
+
+  explicit ColumnCounts(const Matrix& matrix) : rows(std::clamp<Index>(matrix.rows, 0, 64)) {
+    const std::vector<Feature> columns = sorted_columns(matrix, rows);
+    for (Index first = 0, last = 0; first < std::ssize(columns); first = last) {
+      while (last < std::ssize(columns) && columns[last] == columns[first]) ++last;
+      if (last - first > 1) counts.emplace_back(last - first, columns[first]);
+    }
+    std::sort(counts.begin(), counts.end(), std::greater());
   }
-  return 2 * pairs / static_cast<double>(std::max<Index>(1, count * (count - 1)));
-}
+
+  /// The chance that a row has the k-th column, and that two rows both have it.
+  double in_one(Index k) const {
+    return static_cast<double>(counts[k].first) / static_cast<double>(rows);
+  }
+  double in_both(Index k) const {
+    return in_one(k) * static_cast<double>(counts[k].first - 1) / static_cast<double>(rows - 1);
+  }
+};
 
 }  // namespace
 
@@ -113,15 +139,20 @@ void read_nonzeros(const Matrix& matrix, Index row, SparseVector& out) {
   });
 }
 
+double nonzeros_for_layout(const Matrix& matrix, Team& team) {
+  Matrix head = matrix;
+  head.rows = matrix.is_csr() ? 0 : ceil_div(matrix.rows, 3);  // enough, if they have no zeros
+  const double found = measure(head, team).nonzeros;
+  return is_dense(matrix, found) ? found : measure(matrix, team).nonzeros;
+}
+
 FeatureSpace::FeatureSpace(const Matrix& matrix, double nonzeros, bool centred)
     : layout(Layout::dense),
       width(matrix.columns),
       dot_cycles(static_cast<double>(width) * dense_term_cycles),
       terms(static_cast<double>(width)) {
-  const double per_row = nonzeros / static_cast<double>(std::max<Index>(1, matrix.rows));
-  const double sparse_cycles = sparse_overhead_cycles + per_row * sparse_term_cycles;
   centred = centred && matrix.rows > 0;
-  if (sparse_cycles >= dot_cycles) {
+  if (is_dense(matrix, nonzeros)) {
     dense_centre = centred ? centre_of_dense(matrix) : std::vector<double>(width);
     read_nonzeros({.rows = 1, .columns = width, .values = dense_centre.data()}, 0, centre);
     return;
@@ -136,14 +167,39 @@ FeatureSpace::FeatureSpace(const Matrix& matrix, double nonzeros, bool centred)
     width = std::ssize(vocabulary);
   }
   ++width;
-  terms = shared_columns(matrix);
-  const double inverted_cycles = sparse_overhead_cycles + terms * inverted_term_cycles;
-  const double panel_cycles = sparse_cycles * (width <= widest_sparse_panel ? 1 : 3);
+  const double inverted_cycles = plan_index(matrix, nonzeros);
+  const double panel_cycles =
+      sparse_cycles(matrix, nonzeros) * (width <= widest_sparse_panel ? 1 : 3);
   // Panels hold the zeros too, so very sparse data never gets them.
   const bool fills_panels =
-      width <= widest_sparse_panel || per_row * 32 > static_cast<double>(width);
+      width <= widest_sparse_panel || per_row(matrix, nonzeros) * 32 > static_cast<double>(width);
   layout = fills_panels && panel_cycles < inverted_cycles ? Layout::sparse : Layout::inverted;
   dot_cycles = layout == Layout::sparse ? panel_cycles : inverted_cycles;
+}
+
+/// Counts the terms, and chooses the common columns. Returns the cycles of a product by the index.
+double FeatureSpace::plan_index(const Matrix& matrix, double nonzeros) {
+  const ColumnCounts sample(matrix);
+  // The panels must not outgrow the data itself, and must save more than they cost to pack.
+  const auto most_common = static_cast<Index>(2 * per_row(matrix, nonzeros));
+  constexpr double least_saving = 0.5;
+  double saving = 0;
+  terms = 0;
+  for (Index k = 0; k < std::ssize(sample.counts); ++k) {
+    terms += sample.in_both(k);
+    const double gain =
+        sample.in_both(k) * inverted_term_cycles - sample.in_one(k) * common_term_cycles;
+    if (gain <= 0 || k >= most_common) continue;
+    saving += gain;
+    common_count = k + 1;
+  }
+  if (saving < least_saving) {
+    common_count = 0;
+    saving = 0;
+  }
+  common_slots.assign(common_count > 0 ? width : 0, uncommon);
+  for (Feature k = 0; k < common_count; ++k) common_slots[place_of(sample.counts[k].second)] = k;
+  return sparse_overhead_cycles + terms * inverted_term_cycles - saving;
 }
 
 Feature FeatureSpace::place_of(Feature column) const {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/matrix.hpp"
+#include "base/team.hpp"
 
 namespace pysvm {
 
@@ -24,6 +25,9 @@ using SparseVector = std::vector<Entry>;
 /// The nonzero entries of a row. `out` is reused, to spare allocations.
 void read_nonzeros(const Matrix& matrix, Index row, SparseVector& out);
 
+/// Counts the nonzero entries, but may stop once they are enough to make the layout dense.
+double nonzeros_for_layout(const Matrix& matrix, Team& team);
+
 struct FeatureSpace {
   Layout layout = Layout::table;
   /// The length of a point. In the sparse layouts the last place stands for all unknown columns.
@@ -39,12 +43,28 @@ struct FeatureSpace {
   /// The columns in use, in order, if they are a small part of all. Otherwise empty.
   std::vector<Feature> vocabulary;
 
+  /// In the inverted layout, the columns that many rows have go in panels rather than in lists.
+  /// This gives each place its feature in those, or `uncommon`. It is empty if there are none.
+  std::vector<Feature> common_slots;
+  Index common_count = 0;
+  static constexpr Feature uncommon = -1;
+
   FeatureSpace() = default;
   FeatureSpace(const Matrix& matrix, double nonzeros, bool centred);
 
   /// Where a column of the matrix lies in a point, and back.
   Feature place_of(Feature column) const;
   Feature column_at(Index place) const;
+
+  /// How many features the panels of columns have, and which of them a place is, if any.
+  Index panel_features() const { return layout == Layout::inverted ? common_count : width; }
+  Feature panel_feature(Feature place) const {
+    if (layout != Layout::inverted) return place;
+    return common_slots.empty() ? uncommon : common_slots[place];
+  }
+
+ private:
+  double plan_index(const Matrix& matrix, double nonzeros);
 };
 
 }  // namespace pysvm

@@ -48,18 +48,23 @@ bool Gram<T>::suits_single_rows() const {
 }
 
 template <class T>
+bool Gram<T>::has_costly_rows() const {
+  const Points& points = matrix_->points();
+  if (points.space().layout == Layout::sparse &&
+      size() * Columns<T>::bytes_each(points) > 16 * megabyte) {
+    return false;  // packing all the columns would densify them
+  }
+  return points.space().dot_cycles >= costly_dot_cycles;
+}
+
+template <class T>
 bool Gram<T>::suits_caching() const {
   // With longer rows a cache of the usual size holds less than one working set.
   constexpr Index longest_row_bytes = 200 * kilobyte;
   const Points& points = matrix_->points();
   if (points.is_tabulated()) return true;
   if (matrix_->has_explicit_weights() || size() * size_of<T> > longest_row_bytes) return false;
-  if (points.space().layout == Layout::sparse &&
-      size() * Columns<T>::bytes_each(points) > 16 * megabyte) {
-    return false;  // packing all the columns would densify them
-  }
-  return points.space().layout == Layout::inverted ||
-         points.space().dot_cycles >= costly_dot_cycles;
+  return points.space().layout == Layout::inverted || has_costly_rows();
 }
 
 template <class T>

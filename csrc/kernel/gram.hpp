@@ -40,6 +40,8 @@ class Gram {
   /// Whether the whole block is small and cheap enough to be computed a row at a time.
   bool suits_single_rows() const;
   /// Whether reading a cached row is quicker than computing it again.
+  bool has_costly_rows() const;
+  /// Whether caching pays from the start, before it is known how often the rows come back.
   bool suits_caching() const;
 
   /// target -= K[:, columns] * weights, through the cache.

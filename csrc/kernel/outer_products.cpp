@@ -1,5 +1,7 @@
 #include "kernel/outer_products.hpp"
 
+#include "kernel/symmetric.hpp"
+
 namespace pysvm {
 namespace {
 
@@ -12,39 +14,18 @@ void add_sparse(const SparseRows& rows, Index point, double weight, double* sum,
   }
 }
 
-/// X' (weights * X) as a block of dot products: the features are the rows and columns here, and the
-/// points are the terms of the sums.
 void add_dense(const Points& points, IndexSpan chosen, std::span<const double> weights, double* sum,
                Team& team) {
-  constexpr Index strip = padded<double>(1);
-  constexpr Index panel_width = simd::panel_width<double>;
-  constexpr Index height = 8 * strip;
-  const simd::Ops<double>& ops = simd::ops<double>();
   const Index width = points.space().width;
   const Index stride = points.vector_length();
-  const Buffer<double> transposed(width * height);
-  const Buffer<double> panel(height * panel_width);
+  // Narrow rows are taken few at a time, to stay in the first-level cache.
+  const Index height = width <= 128 ? 64 : SymmetricProducts::depth;
+  SymmetricProducts products(team);
   PointTile<double> tile;
   for (Index top = 0; top < std::ssize(chosen); top += height) {
     team.check_in();
-    const Index count = std::min(height, std::ssize(chosen) - top);
-    points.load(chosen.subspan(top, count), tile);
-    const double* rows = tile.dense.values;
-    for (Index k = 0; k < count; k += strip) {
-      ops.transpose({tile.dense.values + k * stride, count - k, width, stride}, &transposed[k],
-                    height);
-    }
-    for (Index left = 0; left < stride; left += panel_width) {
-      const Index across = std::min(panel_width, stride - left);
-      for (Index k = 0; k < count; ++k) {
-        for (Index f = 0; f < across; ++f) {
-          panel[k * across + f] = weights[top + k] * rows[k * stride + left + f];
-        }
-      }
-      const Index down = std::min(width, left + across);
-      ops.dense_dots({transposed.data(), down, count, height}, {panel.data(), count, across},
-                     {sum + left, down, across, stride}, true);
-    }
+    points.load(chosen.subspan(top, std::min(height, std::ssize(chosen) - top)), tile);
+    products.add_outer(tile.dense, &weights[top], {sum, width, stride, stride});
   }
 }
 

@@ -18,22 +18,18 @@ double entries(const Matrix& matrix) {
 
 Totals add_up(const Matrix& matrix, const double* mean, Team& team) {
   constexpr Index block_rows = 128;
-  std::vector<simd::Moments> blocks(ceil_div(matrix.rows, block_rows), simd::Moments{});
+  std::vector<simd::Moments> blocks(ceil_div(matrix.rows, block_rows));
   const double cycles =
       matrix.is_csr() ? 50.0 * static_cast<double>(matrix.rows) : entries(matrix) / 2;
   team.for_each(std::ssize(blocks), cycles, [&](Index block) {
     const Index first = block * block_rows;
-    simd::Moments moments{};
-    simd::target().add_moments(matrix, first, std::min(first + block_rows, matrix.rows), mean,
-                               moments);
-    blocks[block] = moments;
+    blocks[block] =
+        simd::target().moments(matrix, first, std::min(first + block_rows, matrix.rows), mean);
   });
   Totals totals;
   for (const simd::Moments& block : blocks) {
-    for (Index lane = 0; lane < simd::Moments::lanes; ++lane) {
-      totals.sum += block.sum[lane];
-      totals.nonzeros += block.nonzeros[lane];
-    }
+    for (const double lane : block.sum) totals.sum += lane;
+    totals.nonzeros += block.nonzeros;
   }
   return totals;
 }

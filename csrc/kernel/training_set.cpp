@@ -1,36 +1,47 @@
 #include "kernel/training_set.hpp"
 
-#include "kernel/evaluator.hpp"
+#include "kernel/kernel_matrix.hpp"
+#include "kernel/symmetric.hpp"
 
 namespace pysvm {
 namespace {
 
-/// Fills the symmetric table of dot products. Each value below the diagonal is computed once.
-void tabulate(const Points& points, double* table, Team& team) {
-  constexpr Index strip = 6 * simd::panel_width<double>;
-  const Index n = points.size();
-  const Kernel linear{.kind = KernelKind::linear};
-  for (Index left = 0; left < n; left += strip) {
-    const Columns<double> columns(linear, points, index_range(left, std::min(n, left + strip)),
-                                  team);
-    const auto store = [&](simd::Tile<double> tile, Index top, Index first) {
-      for (Index k = 0; k < tile.rows; ++k) {
-        for (Index j = 0; j < std::min(tile.columns, n - first); ++j) {
-          const double dot = tile.values[k * tile.stride + j];
-          table[(top + k) * n + first + j] = dot;
-          if (top + k >= left + strip) table[(first + j) * n + top + k] = dot;
-        }
-      }
-    };
-    team.for_ranges(n - left, points.tile_size() / 2, strip * cycles_per_value<double>(points),
-                    [&](Index first, Index last) {
-                      Evaluator<double>(points, columns)
-                          .for_each_tile(index_range(left + first, left + last), 0, columns.size(),
-                                         [&](simd::Tile<double> tile, Index row, Index column) {
-                                           store(tile, left + first + row, left + column);
-                                         });
-                    });
+void add_dense_dots(const Points& points, simd::Tile<double> table, Team& team) {
+  const Index width = points.space().width;
+  const Indices all = index_range(0, points.size());
+  SymmetricProducts products(team);
+  PointTile<double> tile;
+  std::fill_n(table.values, table.rows * table.stride, 0.0);
+  for (Index f = 0; f < width; f += SymmetricProducts::depth) {
+    team.check_in();
+    points.load(all, {f, std::min(SymmetricProducts::depth, width - f)}, tile);
+    products.add_dots(tile.dense, table);
   }
+}
+
+void write_sparse_dots(const Points& points, simd::Tile<double> table, Team& team) {
+  constexpr Index strip = 6 * simd::panel_width<double>;
+  const KernelMatrix dots({.kind = KernelKind::linear}, points, team);
+  std::vector<double*> rows(table.rows);
+  for (Index left = 0; left < table.rows; left += strip) {
+    const Index right = std::min(table.rows, left + strip);
+    for (Index i = 0; i < right; ++i) rows[i] = table.values + i * table.stride + left;
+    dots.write_rows(index_range(0, right),
+                    Columns<double>(dots.kernel(), points, index_range(left, right), team),
+                    rows.data());
+  }
+}
+
+/// Copies the upper triangle to the lower, in bands whose lines stay in cache.
+void mirror(simd::Tile<double> table, Team& team) {
+  constexpr Index band = padded<double>(1);
+  team.for_ranges(table.rows, band, static_cast<double>(table.rows), [&](Index first, Index last) {
+    for (Index j = 0; j < last; ++j) {
+      for (Index i = std::max(first, j + 1); i < last; ++i) {
+        table.values[i * table.stride + j] = table.values[j * table.stride + i];
+      }
+    }
+  });
 }
 
 }  // namespace
@@ -45,7 +56,8 @@ TrainingSet::TrainingSet(const Matrix& matrix, const Statistics& statistics, Ker
 void TrainingSet::share_dot_products(double uses, Index problem_rows, Index cache_bytes,
                                      Team& team) {
   const Index n = points_.size();
-  if (space_.layout == Layout::table || n > cache_bytes / size_of<double> / n) return;
+  const Index stride = padded<double>(n);
+  if (space_.layout == Layout::table || n > cache_bytes / size_of<double> / stride) return;
 
   // A problem needs the rows of its support vectors, and more features make more of those. It
   // computes them in float32 and checks the free ones in float64. The table costs n^2 such values.
@@ -58,9 +70,15 @@ void TrainingSet::share_dot_products(double uses, Index problem_rows, Index cach
       static_cast<double>(n * n) * (space_.dot_cycles + lookup_cycles) + values * lookup_cycles;
   if (shared >= unshared) return;
 
-  table_ = Storage(n * n * size_of<double>);
-  tabulate(points_, static_cast<double*>(table_.data()), team);
-  points_.use_table({.rows = n, .columns = n, .values = table_.data()});
+  table_ = Storage(n * stride * size_of<double>);
+  const simd::Tile<double> table{static_cast<double*>(table_.data()), n, stride, stride};
+  if (space_.layout == Layout::dense) {
+    add_dense_dots(points_, table, team);
+  } else {
+    write_sparse_dots(points_, table, team);
+  }
+  mirror(table, team);
+  points_.use_table({.rows = n, .columns = stride, .values = table.values});
 }
 
 }  // namespace pysvm

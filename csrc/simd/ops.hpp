@@ -116,12 +116,12 @@ struct Ops {
                         T floor);
 };
 
-/// Running sums over matrix entries. Column f adds to lane f % 8, so that dense and CSR storage
-/// of the same values give the same bits.
+/// Sums over matrix entries. Column f adds to lane f % run, so that dense and CSR storage of the
+/// same values give the same bits. The columns after the last whole run have lanes of their own.
 struct Moments {
-  static constexpr Index lanes = 8;
-  double sum[lanes];
-  double nonzeros[lanes];
+  static constexpr Index run = 8;
+  double sum[2 * run];
+  double nonzeros;
 };
 
 struct Target {
@@ -130,8 +130,7 @@ struct Target {
   Ops<double> float64;
 
   /// Adds up the nonzero entries x of some rows: x itself, or (x - *mean)^2 if a mean is given.
-  void (*add_moments)(const Matrix& matrix, Index first, Index last, const double* mean,
-                      Moments& moments);
+  Moments (*moments)(const Matrix& matrix, Index first, Index last, const double* mean);
 
   /// sums[k] = row k . row k, for dense rows.
   void (*squared_norms)(ChosenRows rows, double* sums);

@@ -39,9 +39,34 @@ PYSVM_FLATTEN void load_rows(const Matrix& matrix, const Index* rows, const doub
   });
 }
 
+/// Lanes in runs of a power of two: the same lane of the neighbouring run, and the odd runs.
+template <std::size_t Run>
+struct Neighbours {
+  static constexpr std::size_t get(std::size_t lane, std::size_t /*size*/) { return lane ^ Run; }
+};
+template <std::size_t Run>
+struct OddRuns {
+  static constexpr bool get(std::size_t lane, std::size_t /*size*/) { return (lane & Run) != 0; }
+};
+
+/// Transposes a square in registers, by swapping the corners of squares of two, four and so on.
+/// For AVX-512, xsimd 14's own transpose is scalar, and its two-source shuffle can be wrong.
+template <int Run = 1, class T>
+void transpose_square(Vector<T>* rows) {
+  constexpr auto across =
+      xsimd::make_batch_constant<xsimd::as_unsigned_integer_t<T>, Neighbours<Run>>();
+  constexpr auto odd = xsimd::make_batch_bool_constant<T, OddRuns<Run>>();
+  unrolled<lanes<T>>([&](int k) {
+    if (k / Run % 2 == 1) return;
+    const Vector<T> upper = rows[k];
+    rows[k] = xsimd::select(odd, xsimd::swizzle(rows[k + Run], across), upper);
+    rows[k + Run] = xsimd::select(odd, rows[k + Run], xsimd::swizzle(upper, across));
+  });
+  if constexpr (2 * Run < lanes<T>) transpose_square<2 * Run>(rows);
+}
+
 template <class T>
 PYSVM_FLATTEN void transpose(Tile<T> rows, T* out, Index stride) {
-  // Square blocks in registers, by rounds of interleaving the first half with the second.
   constexpr int side = lanes<T>;
   for (Index row = 0; row < vector_bytes / size_of<T>; row += side) {
     for (Index f = 0; f < rows.columns; f += side) {
@@ -49,14 +74,7 @@ PYSVM_FLATTEN void transpose(Tile<T> rows, T* out, Index stride) {
       unrolled<side>([&](int k) {
         block[k] = row + k < rows.rows ? load(rows.values + (row + k) * rows.stride + f) : T{0};
       });
-      for (int round = 1; round < side; round *= 2) {
-        Vector<T> mixed[side];
-        unrolled<side / 2>([&](int k) {
-          mixed[2 * k] = xsimd::zip_lo(block[k], block[k + side / 2]);
-          mixed[2 * k + 1] = xsimd::zip_hi(block[k], block[k + side / 2]);
-        });
-        unrolled<side>([&](int k) { block[k] = mixed[k]; });
-      }
+      transpose_square(block);
       unrolled<side>([&](int k) {
         if (f + k < rows.columns) block[k].store_aligned(out + (f + k) * stride + row);
       });
@@ -64,31 +82,43 @@ PYSVM_FLATTEN void transpose(Tile<T> rows, T* out, Index stride) {
   }
 }
 
-PYSVM_FLATTEN inline void add_moments(const Matrix& matrix, Index first, Index last,
-                                      const double* mean, Moments& moments) {
+/// Adds the columns that fill whole runs of lanes, and keeps the sums in registers meanwhile.
+template <class Source, class Term>
+void add_whole_runs(const Matrix& matrix, const Source* values, Index first, Index last, Term term,
+                    Moments& moments) {
   using Doubles = Vector<double>;
-  const auto add = [&](Index feature, double x) {
-    if (x == 0) return;
-    moments.sum[feature % Moments::lanes] += mean != nullptr ? (x - *mean) * (x - *mean) : x;
-    moments.nonzeros[feature % Moments::lanes] += 1;
-  };
-  const auto add_dense = [&](const auto* row, Index length) {
-    for (Index lane = 0; lane < Moments::lanes; lane += lanes<double>) {
-      auto sum = Doubles::load_unaligned(moments.sum + lane);
-      auto nonzeros = Doubles::load_unaligned(moments.nonzeros + lane);
-      const Doubles centre(mean != nullptr ? *mean : 0.0);
-      for (Index f = lane; f < length; f += Moments::lanes) {
-        const auto x = Doubles::load_unaligned(row + f);
-        const Doubles term = mean != nullptr ? (x - centre) * (x - centre) : x;
-        sum += xsimd::select(x == 0.0, Doubles(0.0), term);
-        nonzeros += xsimd::select(x == 0.0, Doubles(0.0), Doubles(1.0));
-      }
-      sum.store_unaligned(moments.sum + lane);
-      nonzeros.store_unaligned(moments.nonzeros + lane);
+  constexpr int vectors = Moments::run / lanes<double>;
+  Doubles sums[vectors];
+  Doubles nonzeros[vectors];
+  unrolled<vectors>([&](int v) { sums[v] = nonzeros[v] = 0.0; });
+  for (Index i = first; i < last; ++i) {
+    const Source* row = values + stored_row(matrix, i) * matrix.columns;
+    for (Index f = 0; f + Moments::run <= matrix.columns; f += Moments::run) {
+      unrolled<vectors>([&](int v) {
+        const auto x = Doubles::load_unaligned(row + f + v * lanes<double>);
+        sums[v] += xsimd::select(x == 0.0, Doubles(0.0), term(x));
+        nonzeros[v] += xsimd::select(x == 0.0, Doubles(0.0), Doubles(1.0));
+      });
     }
+  }
+  unrolled<vectors>([&](int v) {
+    sums[v].store_unaligned(moments.sum + v * lanes<double>);
+    moments.nonzeros += xsimd::reduce_add(nonzeros[v]);
+  });
+}
+
+template <class Term>
+Moments sum_terms(const Matrix& matrix, Index first, Index last, Term term) {
+  const Index whole = matrix.columns - matrix.columns % Moments::run;
+  Moments moments{};
+  Index nonzeros = 0;
+  const auto add = [&](Index feature, double x) {
+    const Index lane = feature % Moments::run + (feature < whole ? 0 : Moments::run);
+    moments.sum[lane] += x == 0 ? 0 : term(x);
+    nonzeros += x == 0 ? 0 : 1;
   };
   with_values(matrix, [&](const auto* values) {
-    const Index whole = matrix.columns - matrix.columns % Moments::lanes;
+    if (matrix.offsets == nullptr) add_whole_runs(matrix, values, first, last, term, moments);
     for (Index i = first; i < last; ++i) {
       const Index row = stored_row(matrix, i);
       if (matrix.offsets != nullptr) {
@@ -96,11 +126,19 @@ PYSVM_FLATTEN inline void add_moments(const Matrix& matrix, Index first, Index l
           add(matrix.features[k], values[k]);
         }
       } else {
-        add_dense(values + row * matrix.columns, whole);
         for (Index f = whole; f < matrix.columns; ++f) add(f, values[row * matrix.columns + f]);
       }
     }
   });
+  moments.nonzeros += static_cast<double>(nonzeros);
+  return moments;
+}
+
+PYSVM_FLATTEN inline Moments moments(const Matrix& matrix, Index first, Index last,
+                                     const double* mean) {
+  if (mean == nullptr) return sum_terms(matrix, first, last, [](auto x) { return x; });
+  return sum_terms(matrix, first, last,
+                   [centre = *mean](auto x) { return (x - centre) * (x - centre); });
 }
 
 }  // namespace pysvm::simd::PYSVM_TARGET

@@ -32,7 +32,7 @@ extern constexpr Target table{
     .name = PYSVM_TARGET_NAME,
     .float32 = loops<float>,
     .float64 = loops<double>,
-    .add_moments = add_moments,
+    .moments = moments,
     .squared_norms = squared_norms,
     .project = project,
     .add_rows = add_rows,

@@ -2,19 +2,34 @@
 
 #include <cmath>
 
-#include "simd/ops.hpp"
+#include "kernel/symmetric.hpp"
 
 namespace pysvm {
 
 bool Cholesky::factor(Team& team) {
-  std::vector<const double*> rows(size_);
-  std::vector<double> column(size_);
-  for (Index i = 0; i < size_; ++i) {
-    if (i % 64 == 63) team.check_in();
+  SymmetricProducts products(team);
+  const std::vector<double> negative(block_rows, -1.0);
+  for (Index top = 0; top < size_; top += block_rows) {
+    const Index bottom = std::min(size_, top + block_rows);
+    if (!factor_rows(top, bottom)) return false;
+    if (bottom == size_) break;
+    // The rest of A loses these rows' share of U'U.
+    team.check_in();
+    products.add_outer({row(top) + bottom, block_rows, stride_ - bottom, stride_}, negative.data(),
+                       {row(bottom) + bottom, size_ - bottom, stride_ - bottom, stride_});
+  }
+  return true;
+}
+
+/// Turns rows of A, which have lost the share of all the rows above `top`, into rows of U.
+bool Cholesky::factor_rows(Index top, Index bottom) {
+  const double* rows[block_rows];
+  double column[block_rows];
+  for (Index i = top; i < bottom; ++i) {
     double* current = row(i);
-    rows[i] = current;
-    for (Index k = 0; k < i; ++k) column[k] = rows[k][i];
-    simd::ops<double>().subtract_rows(rows.data(), column.data(), i, i, size_ - i, current + i);
+    rows[i - top] = current;
+    for (Index k = 0; k < i - top; ++k) column[k] = rows[k][i];
+    simd::ops<double>().subtract_rows(rows, column, i - top, i, size_ - i, current + i);
     if (!(current[i] > 0)) return false;
     const double inverse = 1 / std::sqrt(current[i]);
     for (Index j = i; j < size_; ++j) current[j] *= inverse;

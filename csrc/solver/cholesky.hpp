@@ -8,10 +8,11 @@ namespace pysvm {
 
 class Cholesky {
  public:
-  explicit Cholesky(Index size) : size_(size), values_(size * size) {}
+  explicit Cholesky(Index size)
+      : size_(size), stride_(padded<double>(size)), values_(size * stride_, 0.0) {}
 
   /// Row i of A before `factor`, of U after it. Only the entries from column i on are used.
-  double* row(Index i) const { return values_.data() + i * size_; }
+  double* row(Index i) const { return values_.data() + i * stride_; }
 
   /// Returns false, and leaves nothing of use, if A is not positive definite.
   bool factor(Team& team);
@@ -23,7 +24,13 @@ class Cholesky {
   void remove(Index k);
 
  private:
+  /// This many rows are factored one by one, and then leave the rest in one matrix product.
+  static constexpr Index block_rows = 64;
+
+  bool factor_rows(Index top, Index bottom);
+
   Index size_;
+  Index stride_;
   Buffer<double> values_;
 };
 

@@ -7,6 +7,8 @@ constexpr Index endless = std::numeric_limits<Index>::max();
 
 /// Up to this size, SMO's passes over all the variables can beat choosing working sets.
 constexpr Index most_direct_variables = 2048;
+/// What a cache of the usual size holds, beside a working set.
+constexpr Index largest_kept_block = 160 * megabyte;
 /// A block this small is computed whole even if each of its values is costly.
 constexpr Index small_block = 256;
 /// Most of what shrinking leaves will move, so all its rows are worth having if they are this few.
@@ -135,7 +137,7 @@ Indices Decomposition<T>::worthwhile_shrinking(const Level& level, const Extreme
   }
   // A part starts its own cache, so the more the whole has cached, the smaller the part must be.
   double share = 0.6;
-  if (!level.direct && level.gram.suits_caching()) share = 0.15;
+  if (!level.direct && level.cached) share = 0.15;
   Indices active = unshrunk_variables(level.variables, extremes);
   if (static_cast<double>(active.size()) > share * static_cast<double>(level.variables.size())) {
     return {};
@@ -159,12 +161,20 @@ void Decomposition<T>::solve_working_set(Level& level, const Extremes& extremes)
   const double tolerance = std::max(level.tolerance / 2, working_set_gap_share * extremes.gap());
   const Index moved = solve_part(level, part, tolerance, true, working_set_rounds);
 
-  // Once working sets have cost as much as the whole block would, and it is small, take the block.
-  const bool long_rows = !level.gram.matrix().has_explicit_weights() && !level.gram.suits_caching();
+  const bool long_rows = !level.gram.matrix().has_explicit_weights() && !level.cached;
   level.values_spent += std::ssize(part) * std::ssize(part) + (long_rows ? moved * size : 0);
-  if (size <= most_direct_variables && level.values_spent > size * size) {
+  if (level.values_spent > size * size) keep_rows(level);
+}
+
+/// Once working sets have cost as much as the whole block would, its rows are worth keeping.
+template <class T>
+void Decomposition<T>::keep_rows(Level& level) {
+  const Index size = level.variables.size();
+  if (size <= most_direct_variables) {
     level.direct = true;
-    if (long_rows) level.gram.prefetch();
+    if (!level.cached) level.gram.prefetch();
+  } else if (size * size * size_of<T> <= largest_kept_block && level.gram.has_costly_rows()) {
+    level.cached = true;
   }
 }
 
@@ -185,7 +195,7 @@ Index Decomposition<T>::solve_part(Level& level, IndexSpan part, double toleranc
     variables.set(part[v], subset.beta()[v]);
     v = part[v];
   }
-  if (level.direct || level.gram.suits_caching()) {
+  if (level.direct || level.cached) {
     level.gram.subtract_cached(move.variables, move.steps, variables.residual.data());
   } else {
     subtract_product(move, level.gram, complement(part, variables.size()), variables.residual);

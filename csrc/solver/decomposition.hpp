@@ -36,6 +36,7 @@ class Decomposition {
     double tolerance;
     bool direct;
     Index most_rounds;
+    bool cached = gram.suits_caching();  ///< Whether residuals are updated from cached rows.
     Index round = 0;
     WorkingSets working_sets{};
     Index values_spent = 0;  ///< On working sets, supposing that a cache never misses.
@@ -46,6 +47,7 @@ class Decomposition {
   Indices worthwhile_shrinking(const Level& level, const Extremes& extremes) const;
   void solve_shrunk(Level& level, IndexSpan active, double gap);
   void solve_working_set(Level& level, const Extremes& extremes);
+  static void keep_rows(Level& level);
   Index solve_part(Level& level, IndexSpan part, double tolerance, bool direct, Index most_rounds);
 
   const Options* options_;

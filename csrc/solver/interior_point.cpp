@@ -14,16 +14,19 @@ constexpr int most_iterations = 100;
 constexpr double boundary_share = 0.995;
 /// The relative complementarity at which it is clear which variables are at their bounds.
 constexpr double accuracy = 1e-11;
+/// Enough to share among threads. Partial sums of the normal equations have this much memory.
+constexpr Index most_chunks = 64;
+constexpr Index partial_sum_bytes = 16 * megabyte;
 /// Keeps the normal equations positive definite in spite of their rounding error.
 constexpr double ridge = 64 * roundoff<double>;
 
-/// Whether there is memory for the normal equations: three matrices of width * width. Beyond a
+/// Whether there is memory for the normal equations: two matrices of width * width. Beyond a
 /// fixed allowance, they must be smaller than the data, and few pairs of classes may need them.
 bool has_room(const Points& points, Index variables) {
   constexpr Index always_narrow_enough = 1024;
   const FeatureSpace& space = points.space();
   return space.width <= always_narrow_enough ||
-         (space.layout == Layout::dense && 3 * space.width <= points.size() &&
+         (space.layout == Layout::dense && 2 * space.width <= points.size() &&
           2 * variables > points.size());
 }
 
@@ -54,7 +57,6 @@ struct Piece {
 struct Chunk {
   std::span<Piece> pieces;
   Indices points;
-  Buffer<double> matrix;   // Z' D^-1 Z
   Buffer<double> vectors;  // Z' D^-1 times each group's indicator, then the right-hand side
   PerGroup group_weights{};
   PerGroup group_sides{};
@@ -81,16 +83,16 @@ class InteriorPoint {
       if (kinked) add_piece(v, problem.lower[v], 0, problem.target[v] + problem.epsilon);
     }
     const Index n = std::ssize(pieces_);
-    const Index most_chunks =
-        std::clamp<Index>(16 * megabyte / (width_ * stride_ * size_of<double>), 2, 64);
     const Index length = std::max<Index>(1024, ceil_div(n, most_chunks));
     for (Index first = 0; first < n; first += length) {
       Chunk& chunk = chunks_.emplace_back();
       chunk.pieces = std::span(pieces_).subspan(first, std::min(length, n - first));
       for (const Piece& piece : chunk.pieces) chunk.points.push_back(points[piece.variable]);
-      chunk.matrix = Buffer<double>(width_ * stride_);
       chunk.vectors = Buffer<double>((most_groups + 1) * stride_);
     }
+    const Index fitting =
+        std::max<Index>(1, partial_sum_bytes / (width_ * stride_ * size_of<double>));
+    partial_sums_.resize(std::min(fitting, std::ssize(chunks_)));
   }
 
   /// Takes one step, and tells whether another would help.
@@ -166,27 +168,44 @@ class InteriorPoint {
                              [&](Index c) { pass(chunks_[c]); });
   }
 
-  bool factor() {
-    const int groups = problem_->groups;
-    for_chunks(outer_product_cycles(*data_), [&](Chunk& chunk) {
-      std::fill_n(chunk.matrix.data(), width_ * stride_, 0.0);
-      std::fill_n(chunk.vectors.data(), groups * stride_, 0.0);
-      Vector weights;
-      for (const Piece& piece : chunk.pieces) weights.push_back(piece.flexibility());
-      add_outer_products(*data_, chunk.points, weights, chunk.matrix.data(), matrix_->team());
-      for (int g = 0; g < groups; ++g) {
-        Vector own = weights;
-        for (Index k = 0; k < std::ssize(own); ++k) own[k] *= group(chunk.pieces[k]) == g ? 1 : 0;
-        data_->add_to(&chunk.vectors[g * stride_], chunk.points, own);
-        chunk.group_weights[g] = std::accumulate(own.begin(), own.end(), 0.0);
+  /// Adds a chunk's share of Z' D^-1 Z to `sum`, and sets its share of the groups' columns.
+  void add_chunk(Chunk& chunk, double* sum) {
+    Vector weights;
+    for (const Piece& piece : chunk.pieces) weights.push_back(piece.flexibility());
+    add_outer_products(*data_, chunk.points, weights, sum, matrix_->team());
+    std::fill_n(chunk.vectors.data(), problem_->groups * stride_, 0.0);
+    for (int g = 0; g < problem_->groups; ++g) {
+      Vector own = weights;
+      for (Index k = 0; k < std::ssize(own); ++k) own[k] *= group(chunk.pieces[k]) == g ? 1 : 0;
+      data_->add_to(&chunk.vectors[g * stride_], chunk.points, own);
+      chunk.group_weights[g] = std::accumulate(own.begin(), own.end(), 0.0);
+    }
+  }
+
+  /// Threads take a partial sum each, or share the products of a wide one.
+  void add_up_chunks() {
+    const Index parts = std::ssize(partial_sums_);
+    const double cycles = outer_product_cycles(*data_) * static_cast<double>(pieces_.size());
+    matrix_->team().for_each(parts, cycles, [&](Index part) {
+      double* sum = partial_sums_[part].reserve(width_ * stride_);
+      std::fill_n(sum, width_ * stride_, 0.0);
+      for (Index c = part; c < std::ssize(chunks_); c += parts) {
+        add_chunk(chunks_[c], sum);
       }
     });
+  }
+
+  bool factor() {
+    const int groups = problem_->groups;
+    add_up_chunks();
     for (Index i = 0; i < width_ + groups; ++i) {
       double* row = system_.row(i);
       std::fill(row + i, row + width_ + groups, 0.0);
+      for (const Buffer<double>& sum : partial_sums_) {
+        for (Index j = i; j < width_; ++j) row[j] += sum[i * stride_ + j];
+      }
       for (const Chunk& chunk : chunks_) {
         if (i >= width_) row[i] += chunk.group_weights[i - width_];
-        for (Index j = i; j < width_; ++j) row[j] += chunk.matrix[i * stride_ + j];
         for (int g = 0; g < groups && i < width_; ++g) {
           row[width_ + g] += chunk.vectors[g * stride_ + i];
         }
@@ -199,7 +218,7 @@ class InteriorPoint {
   /// Solves for dy, and leaves it in `step_`: w's part padded as a vector, then the levels.
   void solve_for_weights() {
     const int groups = problem_->groups;
-    for_chunks(30 * data_->space().dot_cycles, [&](Chunk& chunk) {
+    for_chunks(data_->pass_cycles(), [&](Chunk& chunk) {
       Vector weights;
       chunk.group_sides = {};
       for (const Piece& piece : chunk.pieces) {
@@ -223,7 +242,7 @@ class InteriorPoint {
 
   Step find_step() {
     solve_for_weights();
-    for_chunks(30 * data_->space().dot_cycles, [&](Chunk& chunk) {
+    for_chunks(data_->pass_cycles(), [&](Chunk& chunk) {
       Vector change(chunk.points.size());
       data_->project(chunk.points, step_.data(), change.data());
       double crowding = 0;
@@ -279,6 +298,7 @@ class InteriorPoint {
   Index stride_;
   std::vector<Piece> pieces_;
   std::vector<Chunk> chunks_;
+  std::vector<Buffer<double>> partial_sums_;
   Cholesky system_;
   Vector w_;
   Buffer<double> step_;

@@ -4,14 +4,14 @@ namespace pysvm {
 
 template <class T>
 KernelSums<T>::KernelSums(const Kernel& kernel, const Points& support_vectors,
-                          const Expansion& expansion, Team& team)
+                          const Expansion& expansion, Team& team, Packing packing)
     : expansion_(&expansion),
       pairs_(pair_count(expansion.classes())),
       width_(pairs_ == 1 ? 1 : padded<T>(coefficient_rows(expansion.classes()))),
       columns_(kernel, support_vectors,
                kernel.kind == KernelKind::precomputed ? expansion.support
                                                       : index_range(0, expansion.size()),
-               team),
+               team, packing),
       coefficients_(padded<T>(expansion.size()) * width_, T{0}) {
   // One pair takes a plain vector. More take panels in which a support vector's coefficients lie
   // side by side, so that applying them is one more matrix product.

@@ -15,7 +15,7 @@ class KernelSums {
  public:
   /// Borrows the support vectors and the expansion.
   KernelSums(const Kernel& kernel, const Points& support_vectors, const Expansion& expansion,
-             Team& team);
+             Team& team, Packing packing = Packing::now);
 
   /// Row after row, the sums of all the pairs.
   std::vector<double> operator()(const Points& rows) const;

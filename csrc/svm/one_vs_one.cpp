@@ -10,7 +10,7 @@ namespace {
 /// centre is.
 void uncentre(Model& model, const TrainingSet& data, Team& team) {
   const Matrix rows = data.matrix().select(model.expansion.support);
-  const FeatureSpace space(rows, measure(rows, team).nonzeros, sums_to_zero(model.expansion));
+  const FeatureSpace space(rows, nonzeros_for_layout(rows, team), sums_to_zero(model.expansion));
   const std::vector<double> excess =
       normals_dot(model.expansion, Points(rows, space, team), data.points().space().centre);
   for (Index p = 0; p < std::ssize(excess); ++p) model.intercepts[p] -= excess[p];

@@ -9,7 +9,7 @@ FeatureSpace space_for(const Kernel& kernel, const Matrix& support_vectors,
                        const Expansion& expansion, Team& team) {
   if (kernel.kind == KernelKind::precomputed) return {};
   const bool zero_sum = kernel.kind == KernelKind::linear && sums_to_zero(expansion);
-  const double nonzeros = measure(support_vectors, team).nonzeros;
+  const double nonzeros = nonzeros_for_layout(support_vectors, team);
   FeatureSpace space(support_vectors, nonzeros, kernel.ignores_translation(zero_sum));
   // All the support vectors are packed at once, so dense panels of sparse ones must stay modest.
   const auto panel_values = static_cast<double>(support_vectors.rows * space.width);
@@ -43,10 +43,8 @@ Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expans
     const Index packed_bytes = points_.size() * Columns<double>::bytes_each(points_);
     if (PackedNormals::bytes(pairs_, points_) <= std::max(32 * megabyte, packed_bytes)) {
       normals_.emplace(expansion_, points_);
-      return;
     }
   }
-  sums_.emplace(kernel, points_, expansion_, team);
 }
 
 Index Predictor::output_width(Output output) const {
@@ -73,13 +71,8 @@ const Screen* Predictor::screen_for(Index rows, Team& team) const {
       kernel_cycles < 100 + 10 * static_cast<double>(pairs_)) {
     return nullptr;
   }
-  const Screen* screen = screen_;
-  if (screen == nullptr) {
-    // No lock, which a fork could leave held. Of two threads that build it, one drops its copy.
-    auto built = std::make_unique<Screen>(kernel_, points_, expansion_, team);
-    if (screen_.compare_exchange_strong(screen, built.get())) screen = built.release();
-  }
-  return screen->is_useful() ? screen : nullptr;
+  const Screen& screen = screen_.get(kernel_, points_, expansion_, team);
+  return screen.is_useful() ? &screen : nullptr;
 }
 
 /// Calls body(points, the first one's row) on all threads. False if a row is not finite.
@@ -103,16 +96,25 @@ bool Predictor::for_each_slice(const Matrix& rows, Team& team, Body body) const 
 bool Predictor::predict_in_float64(const Matrix& rows, std::span<const double> intercepts,
                                    std::span<const Sigmoid> sigmoids, Output output, double* out,
                                    Team& team) const {
-  const Index width = output_width(output);
-  return for_each_slice(rows, team, [&](const Points& points, Index first) {
-    std::vector<double> sums = sums_ ? (*sums_)(points) : (*normals_)(points);
-    Verdicts verdicts(expansion_, sigmoids);
-    for (Index i = 0; i < points.size(); ++i) {
-      double* decisions = &sums[i * pairs_];
-      for (Index p = 0; p < pairs_; ++p) decisions[p] += centring_terms_[p] + intercepts[p];
-      verdicts.write(output, decisions, out + (first + i) * width);
-    }
-  });
+  const auto predict_with = [&, width = output_width(output)](const auto& sums_of) {
+    return for_each_slice(rows, team, [&](const Points& points, Index first) {
+      std::vector<double> sums = sums_of(points);
+      Verdicts verdicts(expansion_, sigmoids);
+      for (Index i = 0; i < points.size(); ++i) {
+        double* decisions = &sums[i * pairs_];
+        for (Index p = 0; p < pairs_; ++p) decisions[p] += centring_terms_[p] + intercepts[p];
+        verdicts.write(output, decisions, out + (first + i) * width);
+      }
+    });
+  };
+  if (normals_) return predict_with(*normals_);
+  // A model that is loaded to answer one request need never be packed.
+  const bool is_first = !has_predicted_.exchange(true);
+  if (is_first && rows.rows <= points_.tile_size() && space_.layout == Layout::dense) {
+    return predict_with(
+        KernelSums<double>(kernel_, points_, expansion_, team, Packing::at_each_use));
+  }
+  return predict_with(sums_.get(kernel_, points_, expansion_, team));
 }
 
 bool Predictor::predict(const Matrix& rows, std::span<const double> intercepts,
@@ -127,6 +129,7 @@ bool Predictor::predict(const Matrix& rows, std::span<const double> intercepts,
   if (!finite) return false;
   const Indices unsure =
       indices_where(rows.rows, [&](Index i) { return out[i] == Screen::unsure; });
+  if (unsure.empty()) return true;
   Indices stored = unsure;
   for (Index& row : stored) row = rows.stored_row(row);
   std::vector<double> labels(unsure.size());

@@ -4,6 +4,7 @@
 // any batch.
 #pragma once
 
+#include "base/lazy.hpp"
 #include "svm/linear_weights.hpp"
 #include "svm/screen.hpp"
 #include "svm/verdicts.hpp"
@@ -16,7 +17,7 @@ class Predictor {
   Predictor(const Kernel& kernel, const Matrix& support_vectors, Expansion expansion, Team& team);
   Predictor(const Predictor&) = delete;
   Predictor& operator=(const Predictor&) = delete;
-  ~Predictor() { delete screen_.load(); }
+  ~Predictor() = default;
 
   const Expansion& expansion() const { return expansion_; }
   const Points& support_vectors() const { return points_; }
@@ -40,11 +41,11 @@ class Predictor {
   Index pairs_;
   FeatureSpace space_;
   Points points_;
-  std::vector<double> centring_terms_;  // w . centre, which centring takes from a linear model
-  // Either the normals of a linear model, or its packed support vectors.
-  std::optional<PackedNormals> normals_;
-  std::optional<KernelSums<double>> sums_;
-  mutable std::atomic<const Screen*> screen_{nullptr};  // owned, and built on first use
+  std::vector<double> centring_terms_;    // w . centre, which centring takes from a linear model
+  std::optional<PackedNormals> normals_;  // if it has these, it needs no kernel values
+  Lazy<KernelSums<double>> sums_;
+  Lazy<Screen> screen_;
+  mutable std::atomic<bool> has_predicted_{false};
 };
 
 }  // namespace pysvm

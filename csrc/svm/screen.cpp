@@ -17,8 +17,8 @@ Screen::Screen(const Kernel& kernel, const Points& support_vectors, const Expans
                Team& team)
     : kernel_(kernel), classes_(expansion.classes()) {
   const FeatureSpace& space = support_vectors.space();
-  const bool has_panels = space.layout == Layout::dense || space.layout == Layout::sparse;
-  if (!has_panels || kernel.gamma < smallest * smallest || kernel.gamma > largest * largest) return;
+  if (space.layout == Layout::table) return;
+  if (kernel.gamma < smallest * smallest || kernel.gamma > largest * largest) return;
 
   std::vector<double> weights(expansion.size());
   for (Index s = 0; s < expansion.size(); ++s) weights[s] = weight(support_vectors, s);

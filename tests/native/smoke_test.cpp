@@ -59,8 +59,10 @@ bool passes(const Sample& sample, KernelKind kind) {
                           .model;
   const Expansion& expansion = model.expansion;
   std::vector<double> decisions(sample.rows);
-  Predictor(plan.kernel, matrix.select(expansion.support), expansion, team)
-      .predict(matrix, model.intercepts, {}, Output::pair_values, decisions.data(), team);
+  std::vector<double> labels(sample.rows);  // these come from the float32 loops
+  const Predictor predictor(plan.kernel, matrix.select(expansion.support), expansion, team);
+  predictor.predict(matrix, model.intercepts, {}, Output::pair_values, decisions.data(), team);
+  predictor.predict(matrix, model.intercepts, {}, Output::label, labels.data(), team);
 
   std::vector<double> beta(sample.rows);
   for (Index s = 0; s < expansion.size(); ++s)
@@ -74,7 +76,8 @@ bool passes(const Sample& sample, KernelKind kind) {
     const double sign = sample.labels[i] == 0 ? 1 : -1;
     if (beta[i] < std::max(0.0, sign)) up = std::max(up, sign - sum);
     if (beta[i] > std::min(0.0, sign)) down = std::min(down, sign - sum);
-    accurate = accurate && std::abs(sum + model.intercepts[0] - decisions[i]) < 1e-9;
+    accurate = accurate && std::abs(sum + model.intercepts[0] - decisions[i]) < 1e-9 &&
+               labels[i] == (decisions[i] > 0 ? 0 : 1);
   }
   std::printf("%s: %td x %td, kernel %d: gap %.1e, predictions %s\n", simd::target().name,
               sample.rows, sample.columns, static_cast<int>(kind), up - down,

@@ -1,0 +1,34 @@
+// Symmetric matrix products in float64, on all threads.
+//
+// Each adds to the upper triangle of `sum`, whose rows are aligned and padded. What it leaves
+// below the diagonal means nothing.
+#pragma once
+
+#include "base/team.hpp"
+#include "simd/ops.hpp"
+
+namespace pysvm {
+
+/// Holds the packed operands, so that a sequence of products allocates them once.
+class SymmetricProducts {
+ public:
+  /// The length of sum to give each call. It repays a trip through `sum`, and stays in cache.
+  static constexpr Index depth = 256;
+
+  explicit SymmetricProducts(Team& team) : team_(&team) {}
+
+  /// sum += A A': the dot products of the rows, which are padded with zeros.
+  void add_dots(simd::Tile<double> rows, simd::Tile<double> sum);
+
+  /// sum += A' diag(weights) A: the weighted outer products of the rows.
+  void add_outer(simd::Tile<double> rows, const double* weights, simd::Tile<double> sum);
+
+ private:
+  void multiply(simd::Tile<double> left, simd::Tile<double> sum) const;
+
+  Team* team_;
+  Buffer<double> transposed_;
+  Buffer<double> panels_;
+};
+
+}  // namespace pysvm
