@@ -77,6 +77,7 @@ add_library(core STATIC
   csrc/solver/decomposition.cpp
   csrc/solver/direct.cpp
   csrc/solver/interior_point.cpp
+  csrc/solver/momentum.cpp
   csrc/solver/newton.cpp
   csrc/solver/problem.cpp
   csrc/solver/selection.cpp

@@ -207,3 +207,10 @@ def test_linear_kernel_on_wide_overlapping_classes(rows, features):
     model = SVC(kernel="linear", C=10).fit(X, y)
     assert_optimal(model, X, y)
     assert np.sum(model.n_iter_) < 1_000_000
+
+
+def test_thousands_of_free_variables_need_few_steps():
+    X, y = sample("SVR", 3500, 12)
+    model = SVR(C=1e3).fit(X, y)
+    assert_optimal(model, X, y)
+    assert model.n_iter_ < 330_000  # 470,000 without momentum

@@ -25,8 +25,11 @@ void load_row(const Source* __restrict source, const double* __restrict centre, 
 }
 
 template <class T>
-PYSVM_FLATTEN void load_rows(const Matrix& matrix, const Index* rows, const double* centre,
-                             Slice slice, Tile<T> out) {
+PYSVM_FLATTEN void load_rows(const Matrix& view, const Index* rows, const double* centre,
+                             Slice slice, Tile<T> tile) {
+  // Vector stores may alias anything, so only local copies stay in registers.
+  const Matrix matrix = view;
+  const Tile<T> out = tile;
   with_values(matrix, [&](const auto* values) {
     for (Index k = 0; k < out.rows; ++k) {
       T* row = out.values + k * out.stride;

@@ -40,7 +40,9 @@ bool has_many_features(const Gram<T>& gram) {
 template <class T>
 Index working_set_size(const Gram<T>& gram, Index values_spent) {
   const Index n = gram.size();
-  const Index usual = std::clamp<Index>(n / 8, 128, has_many_features(gram) ? 512 : 1024);
+  // Gathering a block from a given matrix reads most of each of its rows.
+  const Index share = gram.matrix().kernel().kind == KernelKind::precomputed ? n / 32 : n / 8;
+  const Index usual = std::clamp<Index>(share, 128, has_many_features(gram) ? 512 : 1024);
   const Index doublings = std::min<Index>(values_spent / n / n, 4);
   return round_up(std::max(usual, std::min({usual << doublings, n / 2, largest_working_set})), 64);
 }
@@ -161,6 +163,11 @@ void Decomposition<T>::solve_working_set(Level& level, const Extremes& extremes)
   const double tolerance = std::max(level.tolerance / 2, working_set_gap_share * extremes.gap());
   const Index moved = solve_part(level, part, tolerance, true, working_set_rounds);
 
+  if (level.momentum.ends_sweep(level.variables, moved, std::ssize(part)) &&
+      level.variables.extremes().gap() >= level.tolerance) {
+    update_residuals(level, level.momentum.extrapolate(level.variables), {});
+  }
+
   const bool long_rows = !level.gram.matrix().has_explicit_weights() && !level.cached;
   level.values_spent += std::ssize(part) * std::ssize(part) + (long_rows ? moved * size : 0);
   if (level.values_spent > size * size) keep_rows(level);
@@ -195,13 +202,21 @@ Index Decomposition<T>::solve_part(Level& level, IndexSpan part, double toleranc
     variables.set(part[v], subset.beta()[v]);
     v = part[v];
   }
-  if (level.direct || level.cached) {
-    level.gram.subtract_cached(move.variables, move.steps, variables.residual.data());
-  } else {
-    subtract_product(move, level.gram, complement(part, variables.size()), variables.residual);
-  }
+  update_residuals(level, move, part);
   for (Index k = 0; k < subset.size(); ++k) variables.residual[part[k]] = subset.residual[k];
   return std::ssize(move.variables);
+}
+
+/// The residuals of `skipped` may be left as they are.
+template <class T>
+void Decomposition<T>::update_residuals(Level& level, const Move& move, IndexSpan skipped) {
+  if (move.variables.empty()) return;
+  std::vector<double>& residual = level.variables.residual;
+  if (level.direct || level.cached) {
+    level.gram.subtract_cached(move.variables, move.steps, residual.data());
+  } else {
+    subtract_product(move, level.gram, complement(skipped, level.variables.size()), residual);
+  }
 }
 
 template <class T>

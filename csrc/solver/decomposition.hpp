@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "solver/direct.hpp"
+#include "solver/momentum.hpp"
 #include "solver/options.hpp"
 #include "solver/selection.hpp"
 
@@ -39,6 +40,7 @@ class Decomposition {
     bool cached = gram.suits_caching();  ///< Whether residuals are updated from cached rows.
     Index round = 0;
     WorkingSets working_sets{};
+    Momentum momentum{};
     Index values_spent = 0;  ///< On working sets, supposing that a cache never misses.
   };
 
@@ -47,6 +49,7 @@ class Decomposition {
   Indices worthwhile_shrinking(const Level& level, const Extremes& extremes) const;
   void solve_shrunk(Level& level, IndexSpan active, double gap);
   void solve_working_set(Level& level, const Extremes& extremes);
+  static void update_residuals(Level& level, const Move& move, IndexSpan skipped);
   static void keep_rows(Level& level);
   Index solve_part(Level& level, IndexSpan part, double tolerance, bool direct, Index most_rounds);
 

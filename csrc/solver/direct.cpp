@@ -13,15 +13,9 @@ double with_update(Variables& variables, Gram<T>& gram, Change change) {
   const std::vector<double> before = variables.beta();
   change();
   const Move move(before, variables.beta());
-  const std::vector<double> old_residual = take(variables.residual, move.variables);
+  const std::vector<double> old_residual = variables.residual;
   gram.subtract_cached(move.variables, move.steps, variables.residual.data());
-  double gain = 0;
-  for (Index k = 0; k < std::ssize(move.steps); ++k) {
-    const Index v = move.variables[k];
-    gain += move.steps[k] * (old_residual[k] + variables.residual[v]) / 2 -
-            variables.epsilon() * (std::abs(variables.beta()[v]) - std::abs(before[v]));
-  }
-  return gain;
+  return variables.gain_since(before, old_residual);
 }
 
 }  // namespace

@@ -129,14 +129,13 @@ Status Solver::refine(Run& run, double tolerance) {
 
 /// Recomputes in float64 the residuals that decide the gap, unless their errors are negligible.
 void Solver::correct_residuals(Run& run, double tolerance) const {
-  constexpr double negligible_share = 1e-5;
+  const double negligible = 1e-5 * tolerance / errors_.heaviest();
   run.note_peaks(run.variables.beta());
   const double error = run.roundoff * errors_.amplification(run.peaks);
   const double drift = std::sqrt(1 + static_cast<double>(run.effort.steps) / 100);
   // A given kernel is always checked, because the updates suppose that it is symmetric.
-  if (error * errors_.heaviest() * drift > negligible_share * tolerance ||
-      matrix_->kernel().kind == KernelKind::precomputed) {
-    certify(run.problem, *matrix_, points_, errors_, error, run.variables);
+  if (error * drift > negligible || matrix_->kernel().kind == KernelKind::precomputed) {
+    certify(run.problem, *matrix_, points_, errors_, std::max(error, negligible), run.variables);
   }
 }
 
@@ -153,32 +152,48 @@ Status Solver::minimise_and_polish(Run& run, double tolerance) {
   return status;
 }
 
-/// SMO gets nearly what the interior-point method would cost. So easy problems are spared that, and
-/// hard ones pay about twice. If SMO has not finished by then, the better of the two results goes
-/// on.
+/// SMO gets nearly what the interior-point method would cost, and as much again if it is then
+/// close. So easy problems are spared that method, and hard ones pay about twice.
 template <class T>
 Status Solver::minimise(Run& run, double tolerance) {
   constexpr double smo_share = 0.8;
+  constexpr double close = 10;  // times the tolerance
+  const auto smo = [&](double most_steps) {
+    Options options = run.options;
+    if (most_steps < static_cast<double>(options.most_steps)) {
+      options.most_steps = static_cast<Index>(most_steps);
+    }
+    return Decomposition<T>(options, run.effort).minimise(run.variables, gram<T>(), tolerance);
+  };
+  const auto is_trial_over = [&](Status status) {
+    return status == Status::step_limit && run.effort.steps < run.options.most_steps;
+  };
+  if (run.restarted) return smo(infinity);
+
   const auto size = static_cast<double>(run.problem.size());
   const double step_cycles = 500 + size * (1 + matrix_->points().space().dot_cycles) / 20;
   const double patience = smo_share * interior_point_cycles(*matrix_, run.problem) / step_cycles;
-  if (!run.restarted && patience < static_cast<double>(run.options.most_steps)) {
-    Options trial = run.options;
-    trial.most_steps = static_cast<Index>(patience);
-    const Status status =
-        Decomposition<T>(trial, run.effort).minimise(run.variables, gram<T>(), tolerance);
-    if (status != Status::step_limit) return status;
-    run.restarted = true;
-    if (auto beta = interior_point_start(*matrix_, points_, run.problem, run.options.deadline)) {
-      Variables other(run.problem, *beta, run.problem.target);
-      Decomposition<T>::apply(Move(std::vector<double>(beta->size()), *beta), gram<T>(),
-                              other.residual);
-      if (objective(run.problem, other) < objective(run.problem, run.variables)) {
-        run.variables = std::move(other);
-      }
-    }
+  Status status = smo(patience);
+  if (is_trial_over(status) && run.variables.extremes().gap() < close * tolerance) {
+    status = smo(2 * patience);
   }
-  return Decomposition<T>(run.options, run.effort).minimise(run.variables, gram<T>(), tolerance);
+  if (!is_trial_over(status)) return status;
+  restart_from_interior<T>(run);
+  return smo(infinity);
+}
+
+/// Goes on from the interior-point method's result, unless SMO has done better.
+template <class T>
+void Solver::restart_from_interior(Run& run) {
+  run.restarted = true;
+  const auto beta = interior_point_start(*matrix_, points_, run.problem, run.options.deadline);
+  if (!beta) return;
+  Variables other(run.problem, *beta, run.problem.target);
+  Decomposition<T>::apply(Move(std::vector<double>(beta->size()), *beta), gram<T>(),
+                          other.residual);
+  if (objective(run.problem, other) < objective(run.problem, run.variables)) {
+    run.variables = std::move(other);
+  }
 }
 
 Status Solver::reach(Run& run, double tolerance) {

@@ -54,6 +54,8 @@ class Solver {
   Status minimise_and_polish(Run& run, double tolerance);
   template <class T>
   Status minimise(Run& run, double tolerance);
+  template <class T>
+  void restart_from_interior(Run& run);
   Solution solve_capped(const Problem& problem, const Options& options, double noise,
                         std::vector<double> guess, Iterate known);
   Status reach(Run& run, double tolerance);

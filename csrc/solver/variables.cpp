@@ -54,6 +54,16 @@ Move Variables::drop_dust() {
   return move;
 }
 
+double Variables::gain_since(std::span<const double> beta,
+                             std::span<const double> old_residual) const {
+  double gain = 0;
+  for (Index v = 0; v < size(); ++v) {
+    gain += (beta_[v] - beta[v]) * (old_residual[v] + residual[v]) / 2 -
+            epsilon_ * (std::abs(beta_[v]) - std::abs(beta[v]));
+  }
+  return gain;
+}
+
 Extremes Variables::extremes() const {
   Extremes found;
   for (Index v = 0; v < size(); ++v) {

@@ -76,6 +76,9 @@ class Variables {
   /// keeps it off a stop, this puts it there, lest it set the level. Leaves the residuals alone.
   Move drop_dust();
 
+  /// How far the objective has fallen since beta and the residuals had these values.
+  double gain_since(std::span<const double> beta, std::span<const double> old_residual) const;
+
   Extremes extremes() const;
   /// By how much the scores could change before any two variables violate.
   double clearance() const;
