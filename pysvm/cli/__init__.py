@@ -1,6 +1,7 @@
 """``pysvm train`` and ``pysvm predict``, with the flags and files of svm-train and svm-predict."""
 
 import argparse
+import gc
 import re
 import sys
 import warnings
@@ -96,7 +97,10 @@ def _one_line(message: object) -> str:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    options = _parser().parse_args(_joined(sys.argv[1:] if arguments is None else arguments))
+    if arguments is None:
+        arguments = sys.argv[1:]
+        gc.freeze()  # or Python's exit spends a tenth of a second searching the imported modules
+    options = _parser().parse_args(_joined(arguments))
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: print(
