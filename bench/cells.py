@@ -1,7 +1,7 @@
 """The cells of the sweep: features and interfaces, on inputs that nothing was tuned on.
 
-A cell's `prepare` takes a library's module and returns the call to time. Sizes are drawn from the
-seed, so another seed gives fresh inputs.
+Sizes are drawn from the seed, so another seed gives fresh inputs. A growth multiplies the rows that
+the timed call is given: the training set of a fit, or the batch of a prediction.
 """
 
 import pickle
@@ -9,108 +9,61 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
-from isolation import memory_bound
-from sklearn import datasets
+from sklearn.datasets import dump_svmlight_file
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
-from sklearn.preprocessing import normalize, scale
+from sklearn.preprocessing import scale
+from sources import changed, generated_source, real_sources
 
 import pysvm
 
 NAMES = ["SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"]
-R_LIBRARY = Path("/usr/lib/R/site-library")
-#: From Debian's r-cran-mlbench and r-cran-kernlab: (package, data set, target column).
-R_DATA = [
-    ("mlbench", "Satellite", "classes"),
-    ("mlbench", "DNA", "Class"),
-    ("mlbench", "Vehicle", "Class"),
-    ("mlbench", "Vowel", "Class"),
-    ("mlbench", "Sonar", "Class"),
-    ("mlbench", "Soybean", "Class"),
-    ("mlbench", "BostonHousing", "medv"),
-    ("kernlab", "spam", "type"),
-    ("kernlab", "musk", "Class"),
-    ("kernlab", "ticdata", "CARAVAN"),
-]
 
 
 @dataclass
 class Cell:
     name: str
+    #: Takes a library's module and a growth. Returns the call to time; X is its first argument.
     prepare: Callable
-    bound: Callable = field(default=lambda: np.inf)  # on pysvm's memory, in megabytes
     shared: bool = False  # whether Python code that all the libraries run takes most of the time
-    peer: str = ""  # its name, if it is not a Python library
+    cache_size: float | None = 200  # sets the bound on pysvm's memory; None if it has none
+    is_command: bool = False  # then `prepare` also takes None, for LIBSVM's own tool
 
 
-def generate(seed, rows, features=20, classes=2, density=1.0, noise=0.02, rare=None):
-    """Labels or targets (``classes=0``) from a random network, so the boundary is curved."""
-    rng = np.random.default_rng(seed)
-    if density < 1:  # some columns are far more common than others, as words are
-        count = max(rows, int(rows * features * density))
-        places = rng.integers(rows, size=count), (features * rng.random(count) ** 2).astype(int)
-        X = normalize(sp.csr_matrix((rng.random(count), places), shape=(rows, features)))
-        hidden = X @ rng.standard_normal((features, 8))
-    else:
-        hidden = rng.standard_normal((rows, min(8, features)))
-        X = hidden @ rng.standard_normal((hidden.shape[1], features)) / np.sqrt(hidden.shape[1])
-        X += 0.3 * rng.standard_normal(X.shape)
-    scores = scale(np.tanh(hidden @ rng.standard_normal((hidden.shape[1], 12)) / 2))
-    scores = scale(scores @ rng.standard_normal((12, max(classes, 1))))
-    if classes == 0:
-        return X, scores[:, 0] + 0.15 * rng.standard_normal(rows)
-    y = scores[:, 0] > np.quantile(scores[:, 0], 1 - (rare or 0.5))
-    y = y.astype(int) if classes == 2 else scores.argmax(axis=1)
-    y = np.where(rng.random(rows) < noise, rng.integers(classes, size=rows), y)
-    y[: 2 * classes] = np.arange(2 * classes) % classes
-    return X, y
-
-
-def read_r(package, name, target):
-    import rdata  # noqa: PLC0415 - needed only where the data is installed
-
-    frame = rdata.read_rda(R_LIBRARY / package / "data" / f"{name}.rda", default_encoding="utf-8")[
-        name
-    ]
-    frame = frame.rename(columns=str).dropna()
-    y = frame.pop(target)
-    y = scale(y.to_numpy(float)) if y.dtype.kind == "f" else pd.factorize(y)[0]
-    return np.ascontiguousarray(pd.get_dummies(frame).to_numpy(float)), y
-
-
-def fit(name, load, estimator="SVC", weighted=False, shared=False, **parameters):
-    load = cache(load)
-
-    def prepare(svm):
-        X, y = load()
+def fit(name, load, estimator="SVC", weighted=False, shared=False, n_jobs=None, **parameters):
+    def prepare(svm, growth):
+        X, y = load(growth)
         weights = 0.5 + np.arange(len(y)) % 7 / 3 if weighted else None
-        return partial(getattr(svm, estimator)(**parameters).fit, X, y, sample_weight=weights)
+        threads = {"n_jobs": n_jobs} if svm is pysvm else {}
+        return partial(getattr(svm, estimator)(**parameters, **threads).fit, X, y, weights)
 
-    bound = lambda: memory_bound(load()[0], parameters.get("cache_size", 200))  # noqa: E731
-    return Cell(f"fit {name}", prepare, (lambda: np.inf) if shared else bound, shared)
+    is_callable = callable(parameters.get("kernel"))  # then the user's function sets the memory
+    return Cell(
+        f"fit {name}", prepare, shared, None if is_callable else parameters.get("cache_size", 200)
+    )
+
+
+def batch(X, rows):
+    return X[np.arange(int(rows)) % X.shape[0]]
 
 
 def apply(
     name, load, rows, method="predict", estimator="SVC", form=None, shared=False, **parameters
 ):
-    def prepare(svm):
+    def prepare(svm, growth):
         X, y = load()
         form_of = form or (lambda X: X)
         model = getattr(svm, estimator)(**parameters).fit(form_of(X), y)
-        return partial(getattr(model, method), form_of(X[np.arange(rows) % len(y)]))
+        return partial(getattr(model, method), form_of(batch(X, rows * growth)))
 
-    return Cell(f"{method} {name}, batch {rows}", prepare, shared=shared)
-
-
-def changed(load, change):
-    return lambda: (change(load()[0]), load()[1])
+    is_callable = callable(parameters.get("kernel"))
+    return Cell(f"{method} {name}, batch {rows}", prepare, shared, None if is_callable else 200)
 
 
 def frame(X):
@@ -118,12 +71,7 @@ def frame(X):
 
 
 def real_cells():
-    sources = {
-        name: partial(getattr(datasets, f"load_{name}"), return_X_y=True)
-        for name in ("iris", "wine", "diabetes")
-    }
-    sources |= {row[1]: partial(read_r, *row) for row in R_DATA if (R_LIBRARY / row[0]).exists()}
-    for name, load in sources.items():
+    for name, load in real_sources().items():
         estimator = "SVR" if name in ("diabetes", "BostonHousing") else "SVC"
         scaled = changed(load, scale)
         yield fit(f"{name}, raw", load, estimator)
@@ -200,13 +148,7 @@ def parameter_cells(data):
     yield fit("linear, C=1e5", data(4000), kernel="linear", C=1e5)
     yield fit("linear, C=0.001", data(4000), kernel="linear", C=1e-3)
     for rows in (300, 6000):
-        load = data(rows)
-        yield Cell(
-            f"fit {rows} rows, n_jobs=1",
-            lambda svm, load=load: partial(
-                svm.SVC(**({"n_jobs": 1} if svm is pysvm else {})).fit, *load()
-            ),
-        )
+        yield fit(f"{rows} rows, n_jobs=1", data(rows), n_jobs=1)
 
 
 def estimator_cells(data):
@@ -233,10 +175,10 @@ def estimator_cells(data):
         yield apply(f"{classes} classes", load, 3000, "predict_proba", probability=True)
 
 
-def unpickle(load, rows, svm):
+def unpickle(load, rows, svm, growth):
     X, y = load()
     saved = pickle.dumps(svm.SVC().fit(X, y))
-    return lambda: pickle.loads(saved).predict(X[:rows])
+    return partial(lambda X: pickle.loads(saved).predict(X), batch(X, rows * growth))
 
 
 def interface_cells(data):
@@ -261,8 +203,8 @@ def interface_cells(data):
         yield Cell(f"unpickle and predict, batch {rows}", partial(unpickle, data(3000, 100), rows))
 
 
-def search(load, estimator, grid, options, svm):
-    X, y = load()
+def search(load, estimator, grid, options, svm, growth):
+    X, y = load(growth)
     if svm is pysvm:
         lists = {f"{name}s": values for name, values in grid.items()}
         return partial(getattr(pysvm, f"{estimator}CV")(**lists, **options).fit, X, y)
@@ -292,20 +234,28 @@ def search_cells(data):
         )
 
 
-def command(load, step, svm):
-    """Whole commands, from start-up to the last byte written. The peer is LIBSVM's own tools."""
-    if svm.__name__.startswith("sklearnex"):
-        raise NotImplementedError("it has no command line")
+def command(load, step, svm, growth):
+    """Whole commands, from start-up to the last byte written."""
     folder = tempfile.TemporaryDirectory()
-    datasets.dump_svmlight_file(*load(), f"{folder.name}/data", zero_based=False)
+
+    def write(X, y):
+        dump_svmlight_file(X, y, f"{folder.name}/data", zero_based=False)
 
     def run(step):
-        program = [sys.executable, "-m", "pysvm", step] if svm is pysvm else [f"svm-{step}"]
+        if svm is None:
+            program = [f"svm-{step}"]
+        elif svm is pysvm:
+            program = [sys.executable, "-m", "pysvm", step]
+        else:
+            script = Path(__file__).resolve().with_name("peer_command.py")
+            program = [sys.executable, script, svm.__name__, step]
         files = ["data", "model", "out"][: 2 if step == "train" else 3]
         subprocess.run([*program, "-q", *files], cwd=folder.name, check=True)
 
     if step == "predict":
+        write(*load())
         run("train")
+    write(*load(growth))
     return partial(run, step)
 
 
@@ -313,18 +263,14 @@ def command_cells(data):
     for rows in (300, 20_000):
         for step in ("train", "predict"):
             call = partial(command, data(rows), step)
-            yield Cell(f"command {step}, {rows} rows", call, peer=f"svm-{step}")
+            # Unless there is much to fit, both sides mostly import scikit-learn and run its reader.
+            shared = rows == 300 or step == "predict"
+            yield Cell(f"command {step}, {rows} rows", call, shared, None, is_command=True)
 
 
-def all_cells(seed, growth):
-    """`growth` multiplies the rows of the generated data."""
-    draws = np.random.default_rng(seed)
-
-    def data(rows, *arguments, **options):
-        rows = int(rows * growth * draws.uniform(0.85, 1.15))
-        return partial(generate, int(draws.integers(2**31)), rows, *arguments, **options)
-
-    if growth == 1:
+def all_cells(seed, *, with_real_data):
+    data = partial(generated_source, np.random.default_rng(seed))
+    if with_real_data:
         yield from real_cells()
     for group in (
         shape_cells,

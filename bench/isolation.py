@@ -3,8 +3,11 @@
 import ctypes
 import math
 import multiprocessing
+import os
 import re
+import signal
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +22,7 @@ class Measurement:
     megabytes: float = math.nan  # the first run's peak, less what was there before and its result
     finished: bool = True  # if not, `seconds` is a lower bound
     note: str = ""
+    input_megabytes: float = 0  # of the call's first argument, if it is a `partial`
 
 
 def megabytes(value):
@@ -30,8 +34,8 @@ def megabytes(value):
     return np.asarray(value).nbytes / 2**20 if hasattr(value, "shape") else 0
 
 
-def memory_bound(X, cache_size=200):
-    return cache_size + 2 * megabytes(X) + 50
+def memory_bound(input_megabytes, cache_size=200):
+    return cache_size + 2 * input_megabytes + 50
 
 
 def _status(field):
@@ -43,9 +47,11 @@ def _warning(result):
 
 
 def _serve(prepare, patience, describe, pipe):
+    os.setpgid(0, 0)  # so that the commands that it starts are cut off with it
     warnings.simplefilter("ignore")
     try:
         call = prepare()
+        size = sum(map(megabytes, getattr(call, "args", ())[:1]))
         ctypes.CDLL(None).malloc_trim(0)  # or the call could reuse freed memory unseen
         Path("/proc/self/clear_refs").write_text("5")  # resets the peak
         before = _status("VmRSS")
@@ -55,7 +61,7 @@ def _serve(prepare, patience, describe, pipe):
         pipe.send(None)
         if best < patience:
             best = min(best, best_time(call, patience - best)[1])
-        pipe.send(Measurement(best, peak, note=describe(result)))
+        pipe.send(Measurement(best, peak, note=describe(result), input_megabytes=size))
     except Exception as error:
         pipe.send(Measurement(math.inf, note=f"{type(error).__name__}: {error}"[:70]))
 
@@ -81,5 +87,7 @@ def measure(prepare, limit=None, patience=0.4, describe=_warning):
     except EOFError:
         return Measurement(math.inf, note="crashed")
     finally:
+        with suppress(ProcessLookupError):
+            os.killpg(child.pid, signal.SIGKILL)
         child.kill()
         child.join()

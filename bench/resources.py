@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy.sparse as sp
-from isolation import measure, memory_bound
+from isolation import measure, megabytes, memory_bound
 from report import markdown
 from sklearn.model_selection import GridSearchCV
 from timing import best_time, duration
@@ -66,7 +66,7 @@ def describe(workload, peak_rate):
     terms = X.shape[1] if terms > X.shape[1] / 3 else terms  # such data is held dense
     large = one > 0.05
     share = values * (2 * terms + FUNCTION_OPERATIONS) / two / peak_rate
-    row = [workload.name, f"{memory[0]:.0f}, {memory[1]:.0f} of {memory_bound(X):.0f}"]
+    row = [workload.name, f"{memory[0]:.0f}, {memory[1]:.0f} of {memory_bound(megabytes(X)):.0f}"]
     row += [f"{one / two:.2f}x", f"{crowded[0] / crowded[1]:.2f}x"]
     row += (
         [f"{max(0, 2 * two / one - 1):.0%}", f"{values:.1e}", f"{share:.0%}"]

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from isolation import measure, memory_bound
+from isolation import measure, megabytes, memory_bound
 from libraries import LIBRARIES, OURS, module
 from reference import largest_gap
 from report import markdown
@@ -39,7 +39,7 @@ def rows_for(name, data, libraries, **parameters):
         if library == OURS:
             alone = fit_once(module(OURS).SVC(n_jobs=1, **parameters), data, check=False)
             gain = f"{alone.seconds / result.seconds:.2f}x"
-        memory = f"{result.megabytes:.0f} of {memory_bound(data[0]):.0f}"
+        memory = f"{result.megabytes:.0f} of {memory_bound(megabytes(data[0])):.0f}"
         yield [name, library, duration(result.seconds), gain, memory, result.note]
 
 

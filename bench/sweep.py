@@ -4,12 +4,14 @@ Ends with the worst ratios. A peer is cut off once it has taken `--cut` times as
 """
 
 import argparse
+import math
 import re
+import shutil
 import statistics
 from functools import partial
 
 from cells import all_cells
-from isolation import measure
+from isolation import measure, memory_bound
 from libraries import OURS, PEERS, module
 from timing import duration
 
@@ -17,23 +19,46 @@ from timing import duration
 LEAST_SECONDS = 1.0
 
 
-def compare(cell, cut):
-    """The ratio, and a line that describes it."""
-    ours = measure(partial(cell.prepare, module(OURS)))
-    limit, peers = max(LEAST_SECONDS, cut * min(ours.seconds, 3600)), {}
-    for peer in PEERS:
-        peers[peer] = measure(partial(cell.prepare, module(peer)), limit)
-        limit = min(limit, max(LEAST_SECONDS, peers[peer].seconds))
-    peer, best = min(peers.items(), key=lambda item: (item[1].seconds, not item[1].finished))
-    ratio = best.seconds / ours.seconds
-    notes = [ours.note, "mostly shared Python code" * cell.shared]
-    if ours.megabytes > 50 and ours.megabytes > cell.bound():
-        notes.append(f"OVER THE MEMORY BOUND: {ours.megabytes:.0f} MB")
-    figures = f"{duration(ours.seconds):>9} {duration(best.seconds):>9} {cell.peer or peer:13}"
-    return (
-        ratio,
-        f"{' >'[not best.finished]}{ratio:6.1f}x {cell.name:58} {figures}{' '.join(notes)}",
-    )
+def time_cell(cell, svm, options, limit):
+    # A whole command takes a second, and varies by a tenth, so it needs longer to show its best.
+    patience = 4 if cell.is_command and svm else 0.4
+    return measure(partial(cell.prepare, svm, options.growth), limit, patience)
+
+
+def faster_peer(cell, options, limit):
+    """Its name and its measurement. A peer far slower than an earlier one is cut off sooner."""
+    peers = {}
+    for peer in options.peers:
+        peers[peer] = time_cell(cell, module(peer), options, limit)
+        limit = min(limit, max(LEAST_SECONDS, 1.5 * peers[peer].seconds))
+    return min(peers.items(), key=lambda item: (item[1].seconds, not item[1].finished))
+
+
+def fits_in_memory(cell, ours):
+    if cell.cache_size is None:
+        return True
+    return ours.megabytes <= memory_bound(ours.input_megabytes, cell.cache_size)
+
+
+def compare(cell, options):
+    """The ratio, whether the cell meets its targets, and a line that describes it."""
+    ours = time_cell(cell, module(OURS), options, options.limit)
+    if not ours.finished or ours.seconds == math.inf:
+        return 0, False, f"{'':8} {cell.name:58} FAILED: {ours.note or 'too slow'}"
+    limit = max(LEAST_SECONDS, options.cut * ours.seconds)
+    peer, best = faster_peer(cell, options, limit)
+    ratio, fits = best.seconds / ours.seconds, fits_in_memory(cell, ours)
+
+    line = f"{' >'[not best.finished]}{ratio:6.1f}x {cell.name:58} "
+    line += f"{duration(ours.seconds):>9} {duration(best.seconds):>9} {peer:13}{ours.note}"
+    if cell.shared:
+        line += " mostly shared Python code"
+    if cell.is_command and shutil.which("svm-train"):
+        tool = time_cell(cell, None, options, limit)
+        line += f" (LIBSVM's own tool: {'over ' * (not tool.finished)}{duration(tool.seconds)})"
+    if not fits:
+        line += f" OVER THE MEMORY BOUND: {ours.megabytes:.0f} MB"
+    return ratio, fits and (1 if cell.shared else 2) <= ratio < math.inf, line.rstrip()
 
 
 def main():
@@ -41,21 +66,25 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--growth", type=float, default=1, help="multiplies the generated rows")
     parser.add_argument("--cut", type=float, default=10)
+    parser.add_argument("--limit", type=float, default=1800, help="pysvm's seconds for one cell")
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)
     parser.add_argument("-k", default="", help="only cells whose names match this expression")
     options = parser.parse_args()
 
     results = []
-    for cell in all_cells(options.seed, options.growth):
+    for cell in all_cells(options.seed, with_real_data=options.growth == 1):
         if re.search(options.k, cell.name):
-            results.append(compare(cell, options.cut))
-            print(results[-1][1].rstrip(), flush=True)
-    ratios = [ratio for ratio, _ in results]
+            results.append(compare(cell, options))
+            print(results[-1][2], flush=True)
+    median = statistics.median(ratio for ratio, _, _ in results)
+    print(f"\n{len(results)} cells: median {median:.1f}x. The worst:")
+    print(*(line for _, _, line in sorted(results)[:15]), sep="\n")
+    missed = [line for _, is_met, line in results if not is_met]
     print(
-        f"\n{len(ratios)} cells: median {statistics.median(ratios):.1f}x, "
-        f"{sum(r < 2 for r in ratios)} below 2x, {sum(r < 1 for r in ratios)} below 1x. The worst:"
+        f"\n{len(missed)} miss 2x, or 1x if they are shared, or the memory bound.",
+        *missed,
+        sep="\n",
     )
-    for _, line in sorted(results)[:15]:
-        print(line.rstrip())
 
 
 if __name__ == "__main__":
