@@ -25,6 +25,7 @@ from pysvm._validation import (
 FORMAT_VERSION = 1
 _VERSION_KEY = "_pysvm_format"
 _NO_SIGMOIDS = np.empty(0)
+_FEW_ROWS = 48  # one tile of the core, which meets each support vector once
 
 
 def as_csr(*arguments: Any, **options: Any) -> Matrix:
@@ -63,8 +64,9 @@ class _PackedModel:
 
     def __init__(self) -> None:
         self._held: tuple[Any, Any, Any, bytes, _core.Predictor] | None = None
+        self._is_new = True
 
-    def get(self, state: State, threads: int = 1) -> _core.Predictor:
+    def get(self, state: State, threads: int = 1, *, few_rows: bool = False) -> _core.Predictor:
         vectors, coefficients = state["support_vectors_"], state["dual_coef_"]
         support, counts = state["support_"], state["_n_support"].tobytes()
         if len(state.get("classes_", [0])) != len(state["_n_support"]):
@@ -74,6 +76,8 @@ class _PackedModel:
             is_same = old_vectors is vectors and old_coefficients is coefficients
             if is_same and old_support is support and old_counts == counts:
                 return predictor
+        # A model that is loaded to answer one small request need never be packed.
+        single_use, self._is_new = self._is_new and few_rows and not sp.issparse(vectors), False
         predictor = _core.Predictor(
             core_kernel(*state["_kernel"]),
             canonical_csr(vectors).copy() if sp.issparse(vectors) else np.asarray(vectors),
@@ -82,8 +86,10 @@ class _PackedModel:
             signed_coefficients(state),
             state["shape_fit_"][0 if state["_kernel"][0] == "precomputed" else 1],
             threads,
+            single_use,
         )
-        self._held = (vectors, coefficients, support, counts, predictor)
+        if not single_use:
+            self._held = (vectors, coefficients, support, counts, predictor)
         return predictor
 
 
@@ -169,7 +175,7 @@ class SVMModel(BaseEstimator):  # type: ignore[misc]
         threads = thread_count(state["n_jobs"]) if X.shape[0] > 1 else 1
         sigmoids = state.get("probA_", _NO_SIGMOIDS), state.get("probB_", _NO_SIGMOIDS)
         try:
-            predictor = state["_packed"].get(state, threads)
+            predictor = state["_packed"].get(state, threads, few_rows=X.shape[0] <= _FEW_ROWS)
             result: Floats | None = predictor.predict(
                 X, output, state["intercept_"], public_sign(state), *sigmoids, threads
             )

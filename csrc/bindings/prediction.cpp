@@ -13,7 +13,7 @@ class HeldPredictor {
   /// `columns` is the width of the rows to come: for a precomputed kernel, the training rows.
   HeldPredictor(const Kernel& kernel, const py::handle& support_vectors,
                 const Array<Index>& support, const Array<Index>& counts,
-                const Array<double>& coefficients, Index columns, Index threads)
+                const Array<double>& coefficients, Index columns, Index threads, bool single_use)
       : support_vectors_(support_vectors),
         columns_(columns),
         given_(kernel.kind == KernelKind::precomputed) {
@@ -24,7 +24,8 @@ class HeldPredictor {
             "the support vectors have the wrong shape");
     run_unlocked(threads, [&](Team& team) {
       predictor_ = std::make_unique<Predictor>(kernel, given_ ? Matrix{} : *support_vectors_,
-                                               std::move(expansion), team);
+                                               std::move(expansion), team,
+                                               single_use ? Packing::at_each_use : Packing::now);
     });
   }
 
@@ -82,7 +83,7 @@ void register_prediction(py::module_& module) {
       .value("probabilities", Output::probabilities);
   py::class_<HeldPredictor>(module, "Predictor")
       .def(py::init<const Kernel&, const py::handle&, const Array<Index>&, const Array<Index>&,
-                    const Array<double>&, Index, Index>())
+                    const Array<double>&, Index, Index, bool>())
       .def("predict", &HeldPredictor::predict)
       .def("normals", &HeldPredictor::linear_normals);
 }

@@ -30,7 +30,7 @@ bool is_finite(const Matrix& rows, const Points& points) {
 }  // namespace
 
 Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expansion expansion,
-                     Team& team)
+                     Team& team, Packing packing)
     : kernel_(kernel),
       expansion_(std::move(expansion)),
       pairs_(pair_count(expansion_.classes())),
@@ -43,8 +43,10 @@ Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expans
     const Index packed_bytes = points_.size() * Columns<double>::bytes_each(points_);
     if (PackedNormals::bytes(pairs_, points_) <= std::max(32 * megabyte, packed_bytes)) {
       normals_.emplace(expansion_, points_);
+      return;
     }
   }
+  sums_.emplace(kernel, points_, expansion_, team, packing);
 }
 
 Index Predictor::output_width(Output output) const {
@@ -96,25 +98,16 @@ bool Predictor::for_each_slice(const Matrix& rows, Team& team, Body body) const 
 bool Predictor::predict_in_float64(const Matrix& rows, std::span<const double> intercepts,
                                    std::span<const Sigmoid> sigmoids, Output output, double* out,
                                    Team& team) const {
-  const auto predict_with = [&, width = output_width(output)](const auto& sums_of) {
-    return for_each_slice(rows, team, [&](const Points& points, Index first) {
-      std::vector<double> sums = sums_of(points);
-      Verdicts verdicts(expansion_, sigmoids);
-      for (Index i = 0; i < points.size(); ++i) {
-        double* decisions = &sums[i * pairs_];
-        for (Index p = 0; p < pairs_; ++p) decisions[p] += centring_terms_[p] + intercepts[p];
-        verdicts.write(output, decisions, out + (first + i) * width);
-      }
-    });
-  };
-  if (normals_) return predict_with(*normals_);
-  // A model that is loaded to answer one request need never be packed.
-  const bool is_first = !has_predicted_.exchange(true);
-  if (is_first && rows.rows <= points_.tile_size() && space_.layout == Layout::dense) {
-    return predict_with(
-        KernelSums<double>(kernel_, points_, expansion_, team, Packing::at_each_use));
-  }
-  return predict_with(sums_.get(kernel_, points_, expansion_, team));
+  const Index width = output_width(output);
+  return for_each_slice(rows, team, [&](const Points& points, Index first) {
+    std::vector<double> sums = sums_ ? (*sums_)(points) : (*normals_)(points);
+    Verdicts verdicts(expansion_, sigmoids);
+    for (Index i = 0; i < points.size(); ++i) {
+      double* decisions = &sums[i * pairs_];
+      for (Index p = 0; p < pairs_; ++p) decisions[p] += centring_terms_[p] + intercepts[p];
+      verdicts.write(output, decisions, out + (first + i) * width);
+    }
+  });
 }
 
 bool Predictor::predict(const Matrix& rows, std::span<const double> intercepts,
@@ -129,7 +122,6 @@ bool Predictor::predict(const Matrix& rows, std::span<const double> intercepts,
   if (!finite) return false;
   const Indices unsure =
       indices_where(rows.rows, [&](Index i) { return out[i] == Screen::unsure; });
-  if (unsure.empty()) return true;
   Indices stored = unsure;
   for (Index& row : stored) row = rows.stored_row(row);
   std::vector<double> labels(unsure.size());

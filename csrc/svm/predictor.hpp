@@ -14,7 +14,8 @@ namespace pysvm {
 class Predictor {
  public:
   /// Borrows the data of `support_vectors`, which a precomputed kernel does without.
-  Predictor(const Kernel& kernel, const Matrix& support_vectors, Expansion expansion, Team& team);
+  Predictor(const Kernel& kernel, const Matrix& support_vectors, Expansion expansion, Team& team,
+            Packing packing = Packing::now);
   Predictor(const Predictor&) = delete;
   Predictor& operator=(const Predictor&) = delete;
   ~Predictor() = default;
@@ -41,11 +42,11 @@ class Predictor {
   Index pairs_;
   FeatureSpace space_;
   Points points_;
-  std::vector<double> centring_terms_;    // w . centre, which centring takes from a linear model
-  std::optional<PackedNormals> normals_;  // if it has these, it needs no kernel values
-  Lazy<KernelSums<double>> sums_;
+  std::vector<double> centring_terms_;  // w . centre, which centring takes from a linear model
+  // Either the normals of a linear model, or its packed support vectors.
+  std::optional<PackedNormals> normals_;
+  std::optional<KernelSums<double>> sums_;
   Lazy<Screen> screen_;
-  mutable std::atomic<bool> has_predicted_{false};
 };
 
 }  // namespace pysvm
