@@ -120,6 +120,7 @@ if(PYSVM_SMOKE_TEST)
 else()
   pybind11_add_module(_core
     csrc/bindings/arrays.cpp
+    csrc/bindings/model_text.cpp
     csrc/bindings/module.cpp
     csrc/bindings/prediction.cpp
     csrc/bindings/training.cpp

@@ -65,6 +65,7 @@ class Predictor:
         coefficients: Floats,
         columns: int,
         threads: int,
+        single_use: bool,
         /,
     ) -> None: ...
     def predict(
@@ -83,6 +84,7 @@ class Predictor:
 def check_compressed(
     offsets: Array, indices: Array, stored: int, lines: int, length: int, /
 ) -> bool: ...
+def vector_lines(coefficients: Floats, vectors: Matrix, /) -> str: ...
 def train(
     data: Data,
     formulation: Formulation,

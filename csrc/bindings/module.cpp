@@ -27,4 +27,5 @@ PYBIND11_MODULE(_core, module) {
 
   bindings::register_training(module);
   bindings::register_prediction(module);
+  bindings::register_model_text(module);
 }

@@ -8,8 +8,9 @@ from typing import Any, NoReturn
 import numpy as np
 import scipy.sparse as sp
 
+from pysvm import _core
 from pysvm._typing import Floats, Matrix
-from pysvm._validation import MAX_CLASSES, MAX_FEATURES
+from pysvm._validation import MAX_CLASSES, MAX_FEATURES, canonical_csr
 from pysvm.io._files import FilePath, open_text, replacing
 
 #: In the order of svm-train's -s and -t.
@@ -38,6 +39,7 @@ _KEYS: dict[str, type] = {
     "nr_sv": int,
 }
 _LIST_KEYS = ("rho", "label", "probA", "probB", "prob_density_marks", "nr_sv")
+_LINES_AT_ONCE = 1000  # so that the text is never in memory whole
 
 
 @dataclass
@@ -52,17 +54,16 @@ class ModelFile:
 
 
 def write_model_file(model: ModelFile, path: FilePath) -> None:
-    """Python's repr of a float is the shortest text that reads back to the same bits."""
+    """Each number is the shortest text that reads back to the same value."""
     with replacing(path) as stream:
         for key in _KEYS:
             if key in model.header:
                 print(key, *np.atleast_1d(model.header[key]).tolist(), file=stream)
         print("SV", file=stream)
-        starts, indices, values = model.vectors.indptr, model.vectors.indices, model.vectors.data
-        for row, coefficients in enumerate(model.coefficients.T):
-            part = slice(starts[row], starts[row + 1])
-            entries = map("{}:{!r}".format, indices[part].tolist(), values[part].tolist())
-            stream.write(" ".join([*map(repr, coefficients.tolist()), *entries, "\n"]))
+        vectors, coefficients = canonical_csr(model.vectors), model.coefficients.T
+        for first in range(0, len(coefficients), _LINES_AT_ONCE):
+            part = slice(first, first + _LINES_AT_ONCE)
+            stream.write(_core.vector_lines(coefficients[part], vectors[part]))
 
 
 class _Reader:
