@@ -64,7 +64,7 @@ def compare(cell, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--growth", type=float, default=1, help="multiplies the generated rows")
+    parser.add_argument("--growth", type=float, default=1, help="multiplies the rows of each call")
     parser.add_argument("--cut", type=float, default=10)
     parser.add_argument("--limit", type=float, default=1800, help="pysvm's seconds for one cell")
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)
