@@ -9,6 +9,8 @@ namespace {
 constexpr Index tile_bytes = 12 * kilobyte;
 /// A float32 sum of more terms than this would add more error than its terms have.
 constexpr Index longest_sum = 1024;
+/// The vector loops give zero for a power of two below this, in either precision.
+constexpr double underflow_exponent = -1000;
 
 }  // namespace
 
@@ -52,19 +54,12 @@ simd::Tile<T> Evaluator<T>::compute(IndexSpan rows, Index first, Index width) {
 /// u.u + v.v - 2 u.v cancels for close points that lie far from the centre. This finds those among
 /// a tile of dot products, and gives their squared distances.
 template <class T>
-auto Evaluator<T>::far_neighbours(IndexSpan rows, Index first, simd::Tile<T> tile) const
-    -> Distances {
+auto Evaluator<T>::far_neighbours(IndexSpan rows, Index first, simd::Tile<T> tile,
+                                  double sure) const -> Distances {
   constexpr double vanishing_exponent = 72;  // of two
   const Kernel& kernel = columns_->kernel();
   const Points& others = columns_->points();
-  const double largest = largest_squared_norm_ + columns_->largest_squared_norm();
-  if (!(kernel.gamma * largest > far_from_centre)) return {};
-
-  // If norms overflow, nothing is sure, and NaN makes every comparison below fail.
   const double scale = 2 * gaussian_scale(kernel);
-  const double sure = scale * largest < std::numeric_limits<T>::max()
-                          ? 1 - 8 * roundoff<T> * (1 + others.space().terms)
-                          : std::numeric_limits<double>::quiet_NaN();
   const T* column_terms = columns_->gaussian_terms() + first;
   const Index count = std::min(tile.columns, columns_->size() - first);
   Distances found;
@@ -89,9 +84,26 @@ auto Evaluator<T>::far_neighbours(IndexSpan rows, Index first, simd::Tile<T> til
 template <class T>
 void Evaluator<T>::apply_gaussian(IndexSpan rows, Index first, simd::Tile<T> tile) {
   const Kernel& kernel = columns_->kernel();
-  const Distances redone = far_neighbours(rows, first, tile);
-  simd::ops<T>().gaussian(tile, static_cast<T>(2 * gaussian_scale(kernel)), row_terms_.data(),
-                          columns_->gaussian_terms() + first);
+  const double scale = 2 * gaussian_scale(kernel);
+  const double largest = largest_squared_norm_ + columns_->largest_squared_norm();
+  const T* column_terms = columns_->gaussian_terms() + first;
+  Distances redone;
+  if (kernel.gamma * largest > far_from_centre) {
+    // Rounding leaves at least this share of the norms. If they overflow, nothing is sure, and NaN
+    // makes every comparison fail.
+    const double sure = scale * largest < std::numeric_limits<T>::max()
+                            ? 1 - 8 * roundoff<T> * (1 + columns_->points().space().terms)
+                            : std::numeric_limits<double>::quiet_NaN();
+    // With so large a gamma, most tiles hold only zeros.
+    if (sure > 0.5 && sure * simd::ops<T>().largest_exponent(tile, static_cast<T>(scale / sure),
+                                                             row_terms_.data(), column_terms) <
+                          underflow_exponent) {
+      std::fill_n(tile.values, tile.rows * tile.stride, T{0});
+      return;
+    }
+    redone = far_neighbours(rows, first, tile, sure);
+  }
+  simd::ops<T>().gaussian(tile, static_cast<T>(scale), row_terms_.data(), column_terms);
   for (const auto& [value, distance] : redone) {
     *value = static_cast<T>(std::exp(-kernel.gamma * distance));
   }

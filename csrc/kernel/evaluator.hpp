@@ -49,7 +49,7 @@ class Evaluator {
   Index tile_width(Index height) const;
   void load(IndexSpan rows);
   simd::Tile<T> compute(IndexSpan rows, Index first, Index width);
-  Distances far_neighbours(IndexSpan rows, Index first, simd::Tile<T> tile) const;
+  Distances far_neighbours(IndexSpan rows, Index first, simd::Tile<T> tile, double sure) const;
   void apply_gaussian(IndexSpan rows, Index first, simd::Tile<T> tile);
 
   const Points* source_;

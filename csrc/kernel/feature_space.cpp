@@ -29,7 +29,10 @@ double sparse_cycles(const Matrix& matrix, double nonzeros) {
 }
 
 bool is_dense(const Matrix& matrix, double nonzeros) {
-  return sparse_cycles(matrix, nonzeros) >= static_cast<double>(matrix.columns) * dense_term_cycles;
+  // Wide sparse panels are slower still, but at lower densities dense ones take too much memory.
+  const double slowdown = matrix.columns > widest_sparse_panel ? 2 : 1;
+  return slowdown * sparse_cycles(matrix, nonzeros) >=
+         static_cast<double>(matrix.columns) * dense_term_cycles;
 }
 
 Index spread_row(const Matrix& matrix, Index k, Index count) {

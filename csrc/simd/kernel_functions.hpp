@@ -80,6 +80,21 @@ PYSVM_FLATTEN void gaussian(Tile<T> tile, T scale, const T* row_terms, const T* 
 }
 
 template <class T>
+PYSVM_FLATTEN T largest_exponent(Tile<T> tile, T scale, const T* row_terms, const T* column_terms) {
+  Vector<T> largest(-infinite<T>);
+  for (Index row = 0; row < tile.rows; ++row) {
+    const T* dots = tile.values + row * tile.stride;
+    Vector<T> in_row(-infinite<T>);
+    for (Index j = 0; j < tile.columns; j += lanes<T>) {
+      in_row =
+          xsimd::max(in_row, xsimd::fms(load(dots + j), Vector<T>(scale), load(column_terms + j)));
+    }
+    largest = xsimd::max(largest, in_row - row_terms[row]);
+  }
+  return xsimd::reduce_max(largest);
+}
+
+template <class T>
 PYSVM_FLATTEN void polynomial(Tile<T> tile, T gamma, T coef0, Index degree) {
   transform(tile, [=](Vector<T> dot, Index /*row*/, Index /*column*/) {
     Vector<T> base = xsimd::fma(dot, Vector<T>(gamma), Vector<T>(coef0));

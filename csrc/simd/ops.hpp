@@ -96,6 +96,8 @@ struct Ops {
 
   /// x -> 2^min(0, scale * x - row_terms[i] - column_terms[j])
   void (*gaussian)(Tile<T> tile, T scale, const T* row_terms, const T* column_terms);
+  /// The largest of those exponents, before the min. The tile stays as it is.
+  T (*largest_exponent)(Tile<T> tile, T scale, const T* row_terms, const T* column_terms);
   /// x -> (gamma * x + coef0)^degree
   void (*polynomial)(Tile<T> tile, T gamma, T coef0, Index degree);
   /// x -> tanh(gamma * x + coef0)

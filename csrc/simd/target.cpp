@@ -16,6 +16,7 @@ constexpr Ops<T> loops{
     .dense_dots = dense_dots<T>,
     .sparse_dots = sparse_dots<T>,
     .gaussian = gaussian<T>,
+    .largest_exponent = largest_exponent<T>,
     .polynomial = polynomial<T>,
     .sigmoid = sigmoid<T>,
     .accumulate = accumulate<T>,

@@ -22,6 +22,7 @@ ErrorModel::ErrorModel(const KernelMatrix& matrix, IndexSpan points)
   for (Index v = 0; v < n; ++v) {
     const double squared_norm = matrix.points().squared_norm(points[v]);
     weights_[v] = error_weight(matrix.kernel(), std::max(std::abs(squared_norm), floor));
+    lightest_ = std::min(lightest_, weights_[v]);
     heaviest_ = std::max(heaviest_, weights_[v]);
     if (!std::isfinite(4 * weights_[v] * weights_[v]) || !std::isfinite(4 * squared_norm)) {
       throw std::overflow_error("kernel values overflow");

@@ -22,6 +22,8 @@ class ErrorModel {
   double amplification(std::span<const double> peaks) const;
   double weight(Index v) const { return weights_[v]; }
   double heaviest() const { return heaviest_; }
+  /// The part of that error that is left if the kernel values are taken as exact.
+  double share_of_sums() const { return bounded_ ? std::min(1.0, 4 / lightest_ / heaviest_) : 1; }
   double typical_value() const { return typical_weight_ * typical_weight_; }
 
   /// The likely error of the gap when it is computed afresh in float64.
@@ -33,6 +35,7 @@ class ErrorModel {
  private:
   std::vector<double> weights_;
   double typical_weight_ = 0;
+  double lightest_ = infinity;
   double heaviest_ = 0;
   double terms_;
   bool bounded_;  // no kernel value exceeds one

@@ -24,8 +24,10 @@ constexpr Index largest_working_set = 1536;
 
 template <class T>
 bool starts_direct(const Gram<T>& gram) {
-  return gram.size() <= small_block ||
-         (gram.size() <= most_direct_variables && gram.suits_single_rows());
+  // Working sets read the rows of a given matrix where they are, and SMO would copy each.
+  const bool is_given = gram.matrix().kernel().kind == KernelKind::precomputed;
+  const Index most = is_given ? 2 * small_block : most_direct_variables;
+  return gram.size() <= small_block || (gram.size() <= most && gram.suits_single_rows());
 }
 
 /// With many features, points are nearly orthogonal and seldom get in each other's way, and their

@@ -133,8 +133,11 @@ void Solver::correct_residuals(Run& run, double tolerance) const {
   run.note_peaks(run.variables.beta());
   const double error = run.roundoff * errors_.amplification(run.peaks);
   const double drift = std::sqrt(1 + static_cast<double>(run.effort.steps) / 100);
+  // Kernel values that were float64 would only come out the same again, so just their sums can err.
+  const double correctable =
+      run.roundoff > roundoff<double> ? error : error * errors_.share_of_sums();
   // A given kernel is always checked, because the updates suppose that it is symmetric.
-  if (error * drift > negligible || matrix_->kernel().kind == KernelKind::precomputed) {
+  if (correctable * drift > negligible || matrix_->kernel().kind == KernelKind::precomputed) {
     certify(run.problem, *matrix_, points_, errors_, std::max(error, negligible), run.variables);
   }
 }
