@@ -11,8 +11,9 @@ import statistics
 from functools import partial
 
 from cells import all_cells
-from isolation import measure, memory_bound
+from isolation import Measurement, measure, memory_bound
 from libraries import OURS, PEERS, module
+from reference import largest_gap
 from timing import duration
 
 #: A peer's first run includes its start-up, so it is never cut off sooner than this.
@@ -25,13 +26,33 @@ def time_cell(cell, svm, options, limit):
     return measure(partial(cell.prepare, svm, options.growth), limit, patience)
 
 
-def faster_peer(cell, options, limit):
+def gave_up(cell, peer, options):
+    """Whether a peer's fit ends with a KKT gap as wide as the margin, which is no model at all."""
+
+    def prepare():
+        fit = cell.prepare(module(peer), options.growth)
+        return lambda: largest_gap(fit(), *fit.args[:2])
+
+    if not cell.name.startswith("fit") or cell.shared or "weights" in cell.name:
+        return False
+    return measure(prepare, patience=0, describe=lambda gap: str(gap >= 1)).note == "True"
+
+
+def faster_peer(cell, options, ours):
     """Its name and its measurement. A peer far slower than an earlier one is cut off sooner."""
-    peers = {}
+    peers, limit = {}, cut_off(options, ours)
     for peer in options.peers:
-        peers[peer] = time_cell(cell, module(peer), options, limit)
-        limit = min(limit, max(LEAST_SECONDS, 1.5 * peers[peer].seconds))
+        theirs = time_cell(cell, module(peer), options, limit)
+        if theirs.seconds < 2 * ours.seconds and gave_up(cell, peer, options):
+            print(f"{'':8} {cell.name}: {peer} gave up after {duration(theirs.seconds)}")
+            theirs = Measurement(math.inf)
+        peers[peer] = theirs
+        limit = min(limit, max(LEAST_SECONDS, 1.5 * theirs.seconds))
     return min(peers.items(), key=lambda item: (item[1].seconds, not item[1].finished))
+
+
+def cut_off(options, ours):
+    return max(LEAST_SECONDS, options.cut * ours.seconds)
 
 
 def fits_in_memory(cell, ours):
@@ -45,8 +66,7 @@ def compare(cell, options):
     ours = time_cell(cell, module(OURS), options, options.limit)
     if not ours.finished or ours.seconds == math.inf:
         return 0, False, f"{'':8} {cell.name:58} FAILED: {ours.note or 'too slow'}"
-    limit = max(LEAST_SECONDS, options.cut * ours.seconds)
-    peer, best = faster_peer(cell, options, limit)
+    peer, best = faster_peer(cell, options, ours)
     ratio, fits = best.seconds / ours.seconds, fits_in_memory(cell, ours)
 
     line = f"{' >'[not best.finished]}{ratio:6.1f}x {cell.name:58} "
@@ -54,7 +74,7 @@ def compare(cell, options):
     if cell.shared:
         line += " mostly shared Python code"
     if cell.is_command and shutil.which("svm-train"):
-        tool = time_cell(cell, None, options, limit)
+        tool = time_cell(cell, None, options, cut_off(options, ours))
         line += f" (LIBSVM's own tool: {'over ' * (not tool.finished)}{duration(tool.seconds)})"
     if not fits:
         line += f" OVER THE MEMORY BOUND: {ours.megabytes:.0f} MB"
