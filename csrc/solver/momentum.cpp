@@ -37,8 +37,9 @@ std::optional<Vector> feasible_near(const Vector& ahead, const Variables& variab
   PerGroup missing{};
   double shares = 8;
   for (Index v = 0; v < variables.size(); ++v) {
-    if (variables.is_free(v))
+    if (variables.is_free(v)) {
       beta[v] = std::clamp(ahead[v], variables.floor(v), variables.ceiling(v));
+    }
     missing[variables.group(v)] += variables.beta()[v] - beta[v];
     shares += beta[v] != ahead[v] ? 0.5 : 0;
   }
