@@ -66,6 +66,12 @@ def apply(
     return Cell(f"{method} {name}, batch {rows}", prepare, shared, None if is_callable else 200)
 
 
+def rbf_values(X, Y=None):
+    Y = X if Y is None else Y
+    # NumPy's OpenBLAS crashes in X @ X.T on tens of thousands of rows, but not with a copy.
+    return rbf_kernel(X, Y.copy() if len(Y) > 10_000 else Y)
+
+
 def frame(X):
     return pd.DataFrame(X).add_prefix("x")
 
@@ -157,18 +163,18 @@ def estimator_cells(data):
             load = data(rows, classes=0 if estimator.endswith("SVR") else 2)
             for kernel in ("linear", "poly", "rbf", "sigmoid"):
                 yield fit(f"{estimator} {kernel}, {rows} rows", load, estimator, kernel=kernel)
-            gram = changed(load, rbf_kernel)
+            gram = changed(load, rbf_values)
             yield fit(
                 f"{estimator} precomputed, {rows} rows", gram, estimator, kernel="precomputed"
             )
-        yield fit(f"{estimator} callable", load, estimator, shared=True, kernel=rbf_kernel)
+        yield fit(f"{estimator} callable", load, estimator, shared=True, kernel=rbf_values)
         yield fit(f"{estimator} weights", load, estimator, weighted=True)
         yield apply(estimator, load, 4000, estimator=estimator)
     load = data(2000)
     for kernel in ("linear", "poly", "sigmoid"):
         yield apply(kernel, load, 4000, kernel=kernel)
-    yield apply("precomputed", changed(load, rbf_kernel), 2000, kernel="precomputed")
-    yield apply("callable", load, 2000, shared=True, kernel=rbf_kernel)
+    yield apply("precomputed", changed(load, rbf_values), 2000, kernel="precomputed")
+    yield apply("callable", load, 2000, shared=True, kernel=rbf_values)
     for classes in (2, 10):
         load = data(3000, classes=classes)
         yield fit(f"probability, {classes} classes", load, probability=True)
