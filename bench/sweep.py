@@ -1,6 +1,7 @@
 """Time every feature beside the faster peer, on inputs that nothing was tuned on.
 
 Ends with the worst ratios. A peer is cut off once it has taken `--cut` times as long as pysvm.
+Run it with tests/ on PYTHONPATH, for the KKT check.
 """
 
 import argparse
