@@ -36,6 +36,11 @@ class Cell:
     is_command: bool = False  # then `prepare` also takes None, for LIBSVM's own tool
 
 
+def bounding_cache_size(parameters):
+    """None for a callable kernel, since the user's function then sets the memory."""
+    return None if callable(parameters.get("kernel")) else parameters.get("cache_size", 200)
+
+
 def fit(name, load, estimator="SVC", weighted=False, shared=False, n_jobs=None, **parameters):
     def prepare(svm, growth):
         X, y = load(growth)
@@ -43,10 +48,7 @@ def fit(name, load, estimator="SVC", weighted=False, shared=False, n_jobs=None, 
         threads = {"n_jobs": n_jobs} if svm is pysvm else {}
         return partial(getattr(svm, estimator)(**parameters, **threads).fit, X, y, weights)
 
-    is_callable = callable(parameters.get("kernel"))  # then the user's function sets the memory
-    return Cell(
-        f"fit {name}", prepare, shared, None if is_callable else parameters.get("cache_size", 200)
-    )
+    return Cell(f"fit {name}", prepare, shared, bounding_cache_size(parameters))
 
 
 def batch(X, rows):
@@ -62,8 +64,7 @@ def apply(
         model = getattr(svm, estimator)(**parameters).fit(form_of(X), y)
         return partial(getattr(model, method), form_of(batch(X, rows * growth)))
 
-    is_callable = callable(parameters.get("kernel"))
-    return Cell(f"{method} {name}, batch {rows}", prepare, shared, None if is_callable else 200)
+    return Cell(f"{method} {name}, batch {rows}", prepare, shared, bounding_cache_size(parameters))
 
 
 def rbf_values(X, Y=None):

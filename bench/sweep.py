@@ -64,10 +64,10 @@ def sklearn_start_up():
     return best_time(partial(subprocess.run, command, check=True), 3)[1]
 
 
-def fits_in_memory(cell, ours):
+def share_of_memory_bound(cell, ours):
     if cell.cache_size is None:
-        return True
-    return ours.megabytes <= memory_bound(ours.input_megabytes, cell.cache_size)
+        return 0
+    return ours.megabytes / memory_bound(ours.input_megabytes, cell.cache_size)
 
 
 def compare(cell, options):
@@ -76,7 +76,9 @@ def compare(cell, options):
     if not ours.finished or ours.seconds == math.inf:
         return 0, False, f"{'':8} {cell.name:58} FAILED: {ours.note or 'too slow'}"
     peer, best = faster_peer(cell, options, ours)
-    ratio, fits = best.seconds / ours.seconds, fits_in_memory(cell, ours)
+    if best.seconds == math.inf:
+        return 0, False, f"{'':8} {cell.name:58} NO PEER FINISHED: {best.note}"
+    ratio, share = best.seconds / ours.seconds, share_of_memory_bound(cell, ours)
 
     line = f"{' >'[not best.finished]}{ratio:6.1f}x {cell.name:58} "
     line += f"{duration(ours.seconds):>9} {duration(best.seconds):>9} {peer:13}{ours.note}"
@@ -90,9 +92,9 @@ def compare(cell, options):
     if cell.is_command and shutil.which("svm-train"):
         tool = time_cell(cell, None, options, cut_off(options, ours))
         line += f" (LIBSVM's own tool: {'over ' * (not tool.finished)}{duration(tool.seconds)})"
-    if not fits:
-        line += f" OVER THE MEMORY BOUND: {ours.megabytes:.0f} MB"
-    return ratio, fits and (1 if cell.shared else 2) <= judged < math.inf, line.rstrip()
+    if share > 0.5:
+        line += f" {ours.megabytes:.0f} MB, {share:.0%} of the bound"
+    return ratio, share <= 1 and judged >= (1 if cell.shared else 2), line.rstrip()
 
 
 def main():
