@@ -7,6 +7,7 @@ from typing import Any
 from pysvm._typing import Array, Floats, Matrix
 
 simd_target: str
+dense_tile_size: int
 simd_targets: list[str]
 
 class KernelKind(Enum):

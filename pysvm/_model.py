@@ -25,7 +25,6 @@ from pysvm._validation import (
 FORMAT_VERSION = 1
 _VERSION_KEY = "_pysvm_format"
 _NO_SIGMOIDS = np.empty(0)
-_FEW_ROWS = 48  # one tile of the core, which meets each support vector once
 
 
 def as_csr(*arguments: Any, **options: Any) -> Matrix:
@@ -66,7 +65,7 @@ class _PackedModel:
         self._held: tuple[Any, Any, Any, bytes, _core.Predictor] | None = None
         self._is_new = True
 
-    def get(self, state: State, threads: int = 1, *, few_rows: bool = False) -> _core.Predictor:
+    def get(self, state: State, threads: int, *, few_rows: bool = False) -> _core.Predictor:
         vectors, coefficients = state["support_vectors_"], state["dual_coef_"]
         support, counts = state["support_"], state["_n_support"].tobytes()
         if len(state.get("classes_", [0])) != len(state["_n_support"]):
@@ -174,8 +173,9 @@ class SVMModel(BaseEstimator):  # type: ignore[misc]
         X = self._prediction_rows(state, X)
         threads = thread_count(state["n_jobs"]) if X.shape[0] > 1 else 1
         sigmoids = state.get("probA_", _NO_SIGMOIDS), state.get("probB_", _NO_SIGMOIDS)
+        few_rows = X.shape[0] <= _core.dense_tile_size  # they meet each support vector just once
         try:
-            predictor = state["_packed"].get(state, threads, few_rows=X.shape[0] <= _FEW_ROWS)
+            predictor = state["_packed"].get(state, threads, few_rows=few_rows)
             result: Floats | None = predictor.predict(
                 X, output, state["intercept_"], public_sign(state), *sigmoids, threads
             )
@@ -199,7 +199,8 @@ class SVMModel(BaseEstimator):  # type: ignore[misc]
         if self.kernel != "linear" or self._fitted_state()["_kernel"][0] != "linear":
             raise AttributeError("coef_ is only available when using a linear kernel")
         state = self.__dict__
-        values, columns, starts = state["_packed"].get(state).normals()
+        predictor = state["_packed"].get(state, thread_count(state["n_jobs"]))
+        values, columns, starts = predictor.normals()
         shape = (len(starts) - 1, state["shape_fit_"][1])
         coef = as_csr((public_sign(state) * values, columns, starts), shape=shape)
         if sp.issparse(state["support_vectors_"]):

@@ -76,6 +76,7 @@ class HeldPredictor {
 }  // namespace
 
 void register_prediction(py::module_& module) {
+  module.attr("dense_tile_size") = Points::dense_tile_size;
   py::enum_<Output>(module, "Output")
       .value("pair_values", Output::pair_values)
       .value("label", Output::label)

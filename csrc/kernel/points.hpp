@@ -39,7 +39,8 @@ class Points {
   void use_table(const Matrix& table) { table_ = table; }
 
   /// How many points to multiply at a time. Each panel of columns is fetched once for them all.
-  Index tile_size() const { return space_->layout == Layout::dense ? 48 : 96; }
+  static constexpr Index dense_tile_size = 48;
+  Index tile_size() const { return dense_tile_size * (space_->layout == Layout::dense ? 1 : 2); }
 
   template <class T>
   void load(IndexSpan points, PointTile<T>& tile) const;

@@ -24,6 +24,12 @@ void for_each_normal(const Expansion& expansion, const Points& support_vectors, 
   });
 }
 
+double dot(const double* w, const SparseVector& x, const FeatureSpace& space) {
+  double sum = 0;
+  for (const Entry& entry : x) sum += w[space.place_of(entry.feature)] * entry.value;
+  return sum;
+}
+
 Index packed_columns(Index pairs) { return pairs == 1 ? 1 : padded<double>(pairs); }
 
 }  // namespace
@@ -56,27 +62,22 @@ SparseRows normals(const Expansion& expansion, const Points& support_vectors) {
 
 std::vector<double> normals_dot(const Expansion& expansion, const Points& support_vectors,
                                 const SparseVector& x) {
-  std::vector<double> dots;
-  if (x.empty()) {
-    dots.resize(pair_count(expansion.classes()));
-    return dots;
-  }
-  for_each_normal(expansion, support_vectors, [&](Index, const double* w) {
-    double sum = 0;
-    for (const Entry& entry : x) {
-      sum += w[support_vectors.space().place_of(entry.feature)] * entry.value;
-    }
-    dots.push_back(sum);
+  std::vector<double> dots(pair_count(expansion.classes()));
+  if (x.empty()) return dots;
+  for_each_normal(expansion, support_vectors, [&](Index number, const double* w) {
+    dots[number] = dot(w, x, support_vectors.space());
   });
   return dots;
 }
 
 PackedNormals::PackedNormals(const Expansion& expansion, const Points& support_vectors)
     : pairs_(pair_count(expansion.classes())),
-      values_(support_vectors.zero_vectors(packed_columns(pairs_))) {
-  const Index width = support_vectors.space().width;
+      values_(support_vectors.zero_vectors(packed_columns(pairs_))),
+      centre_dots_(pairs_) {
+  const FeatureSpace& space = support_vectors.space();
   for_each_normal(expansion, support_vectors, [&](Index number, const double* w) {
-    simd::set_column(values_.data(), width, packed_columns(pairs_), number, w);
+    simd::set_column(values_.data(), space.width, packed_columns(pairs_), number, w);
+    centre_dots_[number] = dot(w, space.centre, space);
   });
 }
 

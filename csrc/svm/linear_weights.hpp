@@ -25,12 +25,16 @@ class PackedNormals {
 
   static Index bytes(Index pairs, const Points& support_vectors);
 
+  /// For each pair, w . centre: what the products lack, since the rows are centred.
+  const std::vector<double>& centre_dots() const { return centre_dots_; }
+
   /// Row after row, its products with all the normals.
   std::vector<double> operator()(const Points& rows) const;
 
  private:
   Index pairs_;
   Buffer<double> values_;  // one normal is a plain vector; more lie side by side, in panels
+  std::vector<double> centre_dots_;
 };
 
 }  // namespace pysvm

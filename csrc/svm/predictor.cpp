@@ -38,13 +38,13 @@ Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expans
       points_(support_vectors, space_, team),
       centring_terms_(pairs_) {
   if (kernel.kind == KernelKind::linear) {
-    centring_terms_ = normals_dot(expansion_, points_, space_.centre);
     // With very many classes the normals can be larger than the support vectors that they sum.
     const Index packed_bytes = points_.size() * Columns<double>::bytes_each(points_);
     if (PackedNormals::bytes(pairs_, points_) <= std::max(32 * megabyte, packed_bytes)) {
-      normals_.emplace(expansion_, points_);
+      centring_terms_ = normals_.emplace(expansion_, points_).centre_dots();
       return;
     }
+    centring_terms_ = normals_dot(expansion_, points_, space_.centre);
   }
   sums_.emplace(kernel, points_, expansion_, team, packing);
 }

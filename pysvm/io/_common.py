@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pysvm._base import BaseSVM
+from pysvm._threads import thread_count
 from pysvm._typing import Array, Floats, State
 
 
@@ -15,7 +16,8 @@ def fitted_model(estimator: Any) -> BaseSVM:
     if not isinstance(model, BaseSVM):
         raise TypeError(f"Expected one of pysvm's kernel SVMs; got {type(model)}.")
     state = model._fitted_state()
-    state["_packed"].get(state)  # checks that the attributes agree with each other
+    # Packing checks that the attributes agree with each other.
+    state["_packed"].get(state, thread_count(state["n_jobs"]))
     return model
 
 
