@@ -214,3 +214,9 @@ def test_thousands_of_free_variables_need_few_steps():
     model = SVR(C=1e3).fit(X, y)
     assert_optimal(model, X, y)
     assert model.n_iter_ < 330_000  # 470,000 without momentum
+
+
+def test_momentum_meets_a_tight_tolerance():
+    X, y = sample("SVR", 3500, 12)
+    model = SVR(C=1e3, tol=1e-7).fit(X, y)
+    assert_optimal(model, X, y)

@@ -57,6 +57,7 @@ Indices indices_where(Index count, Predicate keep) {
     size += keep(i) ? 1 : 0;
   }
   found.resize(size);
+  if (count * size_of<Index> > megabyte) found.shrink_to_fit();  // it may be kept for long
   return found;
 }
 

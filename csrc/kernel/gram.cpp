@@ -10,16 +10,17 @@ constexpr double costly_dot_cycles = 3;
 }  // namespace
 
 template <class T>
-Gram<T>::Gram(const KernelMatrix& matrix, Indices points, Index cache_bytes)
+Gram<T>::Gram(const KernelMatrix& matrix, IndexSpan points, Index cache_bytes)
     : matrix_(&matrix),
-      points_(std::move(points)),
+      points_(points),
       cache_bytes_(cache_bytes),
       cache_(size(), padded<T>(size()), cache_bytes_) {}
 
 template <class T>
 Gram<T>::Gram(Gram& parent, IndexSpan positions)
     : matrix_(parent.matrix_),
-      points_(take(parent.points_, positions)),
+      points_of_part_(take(parent.points_, positions)),
+      points_(points_of_part_),
       parent_(&parent),
       positions_(positions),
       cache_bytes_(parent.lend_budget(size())),
@@ -78,9 +79,9 @@ const T* Gram<T>::diagonal() {
 
 template <class T>
 const Columns<T>& Gram<T>::columns() {
-  return columns_
-             ? *columns_
-             : columns_.emplace(matrix_->kernel(), matrix_->points(), points_, matrix_->team());
+  if (columns_) return *columns_;
+  return columns_.emplace(matrix_->kernel(), matrix_->points(),
+                          Indices(points_.begin(), points_.end()), matrix_->team());
 }
 
 template <class T>
@@ -158,7 +159,7 @@ void Gram<T>::prefetch() {
 template <class T>
 void Gram<T>::subtract_cached(IndexSpan columns, std::span<const double> weights, double* target) {
   // The rows of a given matrix are best read where they are, if this block has much of each.
-  if (matrix_->kernel().kind == KernelKind::precomputed && 2 * size() > matrix_->points().size()) {
+  if (is_given() && 2 * size() > matrix_->points().size()) {
     matrix_->subtract_given(points_, take(points_, columns), weights, target);
     return;
   }

@@ -14,8 +14,9 @@ namespace pysvm {
 template <class T>
 class Gram {
  public:
-  /// Row and column v belong to points[v]. Neighbours may be the same point, and then share a row.
-  Gram(const KernelMatrix& matrix, Indices points, Index cache_bytes);
+  /// Row and column v belong to points[v], which is borrowed. Neighbours may be the same point, and
+  /// then share a row.
+  Gram(const KernelMatrix& matrix, IndexSpan points, Index cache_bytes);
   /// The block at some positions of `parent`, whose cache budget it shares.
   Gram(Gram& parent, IndexSpan positions);
   Gram(const Gram&) = delete;
@@ -23,7 +24,7 @@ class Gram {
   ~Gram() = default;
 
   const KernelMatrix& matrix() const { return *matrix_; }
-  const Indices& points() const { return points_; }
+  IndexSpan points() const { return points_; }
   Index size() const { return std::ssize(points_); }
 
   /// Padded. It stays valid until two other rows have been asked for.
@@ -37,6 +38,8 @@ class Gram {
   /// are just as cheap one by one.
   void prefetch();
 
+  /// Whether it is a block of the user's own matrix, whose long rows are costly to pick from.
+  bool is_given() const { return matrix_->kernel().kind == KernelKind::precomputed; }
   /// Whether the whole block is small and cheap enough to be computed a row at a time.
   bool suits_single_rows() const;
   /// Whether reading a cached row is quicker than computing it again.
@@ -57,7 +60,8 @@ class Gram {
   Index lend_budget(Index rows);
 
   const KernelMatrix* matrix_;
-  Indices points_;
+  Indices points_of_part_;
+  IndexSpan points_;
   Gram* parent_ = nullptr;
   IndexSpan positions_;
   Index cache_bytes_;

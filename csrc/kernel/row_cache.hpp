@@ -13,16 +13,16 @@ class RowCache {
  public:
   /// Holds two rows however small the budget, because an SMO step needs two.
   RowCache(Index keys, Index row_length, Index budget_bytes)
-      : row_length_(row_length),
-        capacity_(std::min(keys, std::max<Index>(2, budget_bytes / (row_length * size_of<T>)))),
-        slot_of_(keys, absent) {}
+      : keys_(keys),
+        row_length_(row_length),
+        capacity_(std::min(keys, std::max<Index>(2, budget_bytes / (row_length * size_of<T>)))) {}
 
   Index capacity() const { return capacity_; }
   Index bytes_used() const { return allocated_ * row_length_ * size_of<T>; }
 
   /// The row, or null. Finding a row counts as using it.
   T* find(Index key) {
-    if (slot_of_[key] == absent) return nullptr;
+    if (slots_.empty() || slot_of_[key] == absent) return nullptr;
     Slot& slot = slots_[slot_of_[key]];
     slot.last_use = ++clock_;
     return slot.row;
@@ -30,6 +30,7 @@ class RowCache {
 
   /// Room for a row that is not there yet, at the cost of the least recently used one if need be.
   T* insert(Index key) {
+    if (slots_.empty()) slot_of_.assign(keys_, absent);
     Index chosen = std::ssize(slots_);
     if (chosen < capacity_) {
       slots_.push_back({.row = fresh_row(), .key = key, .last_use = 0});
@@ -39,12 +40,11 @@ class RowCache {
       chosen = std::min_element(slots_.begin(), slots_.end(), older) - slots_.begin();
       slot_of_[std::exchange(slots_[chosen].key, key)] = absent;
     }
-    slot_of_[key] = chosen;
+    slot_of_[key] = static_cast<SlotNumber>(chosen);
     return find(key);
   }
 
   void clear() {
-    for (const Slot& slot : slots_) slot_of_[slot.key] = absent;
     slots_.clear();
     slabs_.clear();
     allocated_ = 0;
@@ -59,7 +59,8 @@ class RowCache {
     Index key;
     Index last_use;
   };
-  static constexpr Index absent = -1;
+  using SlotNumber = std::int32_t;  // no memory holds more rows, each as long as their number
+  static constexpr SlotNumber absent = -1;
 
   T* fresh_row() {
     if (std::ssize(slots_) == allocated_) {
@@ -74,9 +75,10 @@ class RowCache {
     return std::exchange(next_, next_ + row_length_);
   }
 
+  Index keys_;
   Index row_length_;
   Index capacity_;
-  Indices slot_of_;
+  std::vector<SlotNumber> slot_of_;
   std::vector<Slot> slots_;
   std::vector<Buffer<T>> slabs_;
   Index allocated_ = 0;

@@ -25,8 +25,7 @@ constexpr Index largest_working_set = 1536;
 template <class T>
 bool starts_direct(const Gram<T>& gram) {
   // Working sets read the rows of a given matrix where they are, and SMO would copy each.
-  const bool is_given = gram.matrix().kernel().kind == KernelKind::precomputed;
-  const Index most = is_given ? 2 * small_block : most_direct_variables;
+  const Index most = gram.is_given() ? 2 * small_block : most_direct_variables;
   return gram.size() <= small_block || (gram.size() <= most && gram.suits_single_rows());
 }
 
@@ -43,7 +42,7 @@ template <class T>
 Index working_set_size(const Gram<T>& gram, Index values_spent) {
   const Index n = gram.size();
   // Gathering a block from a given matrix reads most of each of its rows.
-  const Index share = gram.matrix().kernel().kind == KernelKind::precomputed ? n / 32 : n / 8;
+  const Index share = gram.is_given() ? n / 32 : n / 8;
   const Index usual = std::clamp<Index>(share, 128, has_many_features(gram) ? 512 : 1024);
   const Index doublings = std::min<Index>(values_spent / n / n, 4);
   return round_up(std::max(usual, std::min({usual << doublings, n / 2, largest_working_set})), 64);
@@ -52,11 +51,11 @@ Index working_set_size(const Gram<T>& gram, Index values_spent) {
 /// The gap that rounding alone can sustain: a score cannot change by less than its last digit, nor
 /// by less than the last digit of a free variable changes it.
 template <class T>
-double resolution(const Variables& variables, Gram<T>& gram, const Extremes& extremes) {
+double resolution(const Variables& variables, const Gram<T>& gram, const Extremes& extremes) {
   double largest = 0;
-  const T* diagonal = gram.diagonal();
   for (const Index v : variables.free_variables()) {
-    largest = std::max(largest, std::abs(variables.beta()[v] * diagonal[v]));
+    const double diagonal = gram.matrix().diagonal(gram.points()[v]);
+    largest = std::max(largest, std::abs(variables.beta()[v] * diagonal));
   }
   const double level = std::max(std::abs(extremes.level(0)), std::abs(extremes.level(1)));
   return 4 * roundoff<double> * (level + variables.epsilon() + largest);
@@ -71,13 +70,26 @@ Indices complement(IndexSpan sorted_part, Index size) {
   });
 }
 
-/// residual[rows] -= K[rows, move.variables] * move.steps, with no use of the cache.
+/// residual -= K[:, move.variables] * move.steps. The rows `skipped` may be left as they are.
 template <class T>
-void subtract_product(const Move& move, const Gram<T>& gram, IndexSpan rows,
-                      std::vector<double>& residual) {
-  const std::vector<double> change = gram.matrix().template product<T>(
-      take(gram.points(), rows), take(gram.points(), move.variables), move.steps);
-  for (Index k = 0; k < std::ssize(rows); ++k) residual[rows[k]] -= change[k];
+void subtract(const Move& move, Gram<T>& gram, bool through_cache, IndexSpan skipped,
+              std::vector<double>& residual) {
+  constexpr Index rows_to_repay_skipping = 64;  // for each one skipped; the rest must be listed
+  const auto product = [&](IndexSpan points) {
+    return gram.matrix().template product<T>(points, take(gram.points(), move.variables),
+                                             move.steps);
+  };
+  if (move.variables.empty()) return;
+  if (through_cache) {
+    gram.subtract_cached(move.variables, move.steps, residual.data());
+  } else if (gram.size() > rows_to_repay_skipping * std::ssize(skipped)) {
+    const std::vector<double> change = product(gram.points());
+    for (Index v = 0; v < gram.size(); ++v) residual[v] -= change[v];
+  } else {
+    const Indices rows = complement(skipped, gram.size());
+    const std::vector<double> change = product(take(gram.points(), rows));
+    for (Index k = 0; k < std::ssize(rows); ++k) residual[rows[k]] -= change[k];
+  }
 }
 
 }  // namespace
@@ -167,7 +179,9 @@ void Decomposition<T>::solve_working_set(Level& level, const Extremes& extremes)
 
   if (level.momentum.ends_sweep(level.variables, moved, std::ssize(part)) &&
       level.variables.extremes().gap() >= level.tolerance) {
-    update_residuals(level, level.momentum.extrapolate(level.variables), {});
+    effort_->extrapolated = true;
+    const Move correction = level.momentum.extrapolate(level.variables);
+    subtract(correction, level.gram, level.uses_cache(), {}, level.variables.residual);
   }
 
   const bool long_rows = !level.gram.matrix().has_explicit_weights() && !level.cached;
@@ -204,30 +218,15 @@ Index Decomposition<T>::solve_part(Level& level, IndexSpan part, double toleranc
     variables.set(part[v], subset.beta()[v]);
     v = part[v];
   }
-  update_residuals(level, move, part);
+  subtract(move, level.gram, level.uses_cache(), part, variables.residual);
   for (Index k = 0; k < subset.size(); ++k) variables.residual[part[k]] = subset.residual[k];
   return std::ssize(move.variables);
 }
 
-/// The residuals of `skipped` may be left as they are.
-template <class T>
-void Decomposition<T>::update_residuals(Level& level, const Move& move, IndexSpan skipped) {
-  if (move.variables.empty()) return;
-  std::vector<double>& residual = level.variables.residual;
-  if (level.direct || level.cached) {
-    level.gram.subtract_cached(move.variables, move.steps, residual.data());
-  } else {
-    subtract_product(move, level.gram, complement(skipped, level.variables.size()), residual);
-  }
-}
-
 template <class T>
 void Decomposition<T>::apply(const Move& move, Gram<T>& gram, std::vector<double>& residual) {
-  if (!gram.matrix().has_explicit_weights() && (starts_direct(gram) || gram.suits_caching())) {
-    gram.subtract_cached(move.variables, move.steps, residual.data());
-  } else {
-    subtract_product(move, gram, index_range(0, gram.size()), residual);
-  }
+  const bool rows_come_back = starts_direct(gram) || gram.suits_caching();
+  subtract(move, gram, rows_come_back && !gram.matrix().has_explicit_weights(), {}, residual);
 }
 
 template class Decomposition<float>;

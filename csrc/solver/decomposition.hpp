@@ -42,6 +42,8 @@ class Decomposition {
     WorkingSets working_sets{};
     Momentum momentum{};
     Index values_spent = 0;  ///< On working sets, supposing that a cache never misses.
+
+    bool uses_cache() const { return direct || cached; }
   };
 
   Status solve(Level level);
@@ -49,7 +51,6 @@ class Decomposition {
   Indices worthwhile_shrinking(const Level& level, const Extremes& extremes) const;
   void solve_shrunk(Level& level, IndexSpan active, double gap);
   void solve_working_set(Level& level, const Extremes& extremes);
-  static void update_residuals(Level& level, const Move& move, IndexSpan skipped);
   static void keep_rows(Level& level);
   Index solve_part(Level& level, IndexSpan part, double tolerance, bool direct, Index most_rounds);
 

@@ -84,7 +84,7 @@ Move Momentum::extrapolate(Variables& variables) {
     take_back(variables);
     return {};
   }
-  const Vector old_beta = std::exchange(beta_, variables.beta());
+  Vector old_beta = std::exchange(beta_, variables.beta());
   const Vector old_residual = std::exchange(residual_, variables.residual);
   if (old_beta.empty()) return {};
   const double best = best_multiple(Move(old_beta, beta_), old_residual, variables);
@@ -92,8 +92,8 @@ Move Momentum::extrapolate(Variables& variables) {
   if (streak_ == 0) return {};
 
   const double share = streak_ / (streak_ + 1);
-  Vector ahead = beta_;
-  for (Index v = 0; v < variables.size(); ++v) ahead[v] += share * (beta_[v] - old_beta[v]);
+  Vector ahead = std::move(old_beta);
+  for (Index v = 0; v < variables.size(); ++v) ahead[v] = beta_[v] + share * (beta_[v] - ahead[v]);
   const std::optional<Vector> beta = feasible_near(ahead, variables);
   if (!beta) return {};
   for (Index v = 0; v < variables.size(); ++v) {

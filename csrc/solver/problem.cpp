@@ -5,6 +5,15 @@
 
 namespace pysvm {
 
+Problem Problem::part(IndexSpan variables) const {
+  return {.target = {},
+          .lower = take(lower, variables),
+          .upper = take(upper, variables),
+          .group = take(group, variables),
+          .groups = groups,
+          .epsilon = epsilon};
+}
+
 void make_feasible(const Problem& problem, std::vector<double>& beta) {
   constexpr double nearly = 1 - 1e-12;  // a rescaled start misses its bounds by rounding error
   const Index n = problem.size();

@@ -32,7 +32,9 @@ struct Problem {
   /// The scale is instead half the distance between the two groups' levels, as in nu-SVC.
   bool scale_is_margin = false;
 
-  Index size() const { return std::ssize(target); }
+  Index size() const { return std::ssize(lower); }
+  /// The problem over some variables, less its targets and sums, which depend on the others.
+  Problem part(IndexSpan variables) const;
 };
 
 /// By how much rounding may have changed a sum of variables whose sizes add up to `mass`.

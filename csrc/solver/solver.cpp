@@ -94,8 +94,7 @@ void Solver::start(Run& run, Iterate known) {
   for (Index v = 0; v < run.problem.size(); ++v) {
     residual[v] = run.problem.target[v] - known.product[v];
   }
-  const Move move(known.beta, run.variables.beta());
-  if (!move.variables.empty()) Decomposition<T>::apply(move, gram<T>(), residual);
+  Decomposition<T>::apply(Move(known.beta, run.variables.beta()), gram<T>(), residual);
   run.roundoff = roundoff<T>;
   run.note_peaks(known.beta);
 }
@@ -136,8 +135,10 @@ void Solver::correct_residuals(Run& run, double tolerance) const {
   // Kernel values that were float64 would only come out the same again, so just their sums can err.
   const double correctable =
       run.roundoff > roundoff<double> ? error : error * errors_.share_of_sums();
-  // A given kernel is always checked, because the updates suppose that it is symmetric.
-  if (correctable * drift > negligible || matrix_->kernel().kind == KernelKind::precomputed) {
+  // The estimate fails if a given kernel is not symmetric, or if momentum has compounded the
+  // errors.
+  const bool unknown = matrix_->kernel().kind == KernelKind::precomputed || run.effort.extrapolated;
+  if (unknown || correctable * drift > negligible) {
     certify(run.problem, *matrix_, points_, errors_, std::max(error, negligible), run.variables);
   }
 }
@@ -149,9 +150,7 @@ Status Solver::minimise_and_polish(Run& run, double tolerance) {
     DirectMethod<T>::polish(run.variables, gram<T>(), 1e-10 * run.problem.scale);
     status = minimise<T>(run, tolerance);
   }
-  if (const Move move = run.variables.drop_dust(); !move.variables.empty()) {
-    Decomposition<T>::apply(move, gram<T>(), run.variables.residual);
-  }
+  Decomposition<T>::apply(run.variables.drop_dust(), gram<T>(), run.variables.residual);
   return status;
 }
 

@@ -10,27 +10,18 @@ Move::Move(std::span<const double> from, std::span<const double> to)
 
 Variables::Variables(const Problem& problem, std::vector<double> beta, std::vector<double> residual)
     : residual(std::move(residual)),
+      problem_(&problem),
       beta_(std::move(beta)),
-      lower_(problem.lower),
-      upper_(problem.upper),
-      up_offset_(beta_.size()),
-      down_offset_(beta_.size()),
-      group_(problem.group),
-      groups_(problem.groups),
-      epsilon_(problem.epsilon) {
+      sides_(beta_.size()) {
   for (Index v = 0; v < size(); ++v) set(v, beta_[v]);
 }
 
 Variables::Variables(const Variables& whole, IndexSpan part)
     : residual(take(whole.residual, part)),
+      part_(std::make_unique<Problem>(whole.problem_->part(part))),
+      problem_(part_.get()),
       beta_(take(whole.beta_, part)),
-      lower_(take(whole.lower_, part)),
-      upper_(take(whole.upper_, part)),
-      up_offset_(take(whole.up_offset_, part)),
-      down_offset_(take(whole.down_offset_, part)),
-      group_(take(whole.group_, part)),
-      groups_(whole.groups_),
-      epsilon_(whole.epsilon_) {}
+      sides_(take(whole.sides_, part)) {}
 
 Move Variables::drop_dust() {
   double mass = 0;
@@ -39,11 +30,11 @@ Move Variables::drop_dust() {
   for (Index v = 0; v < size(); ++v) {
     mass += std::abs(beta_[v]);
     if (!is_free(v)) continue;
-    ++free_count[group_[v]];
-    last_free[group_[v]] = v;
+    ++free_count[group(v)];
+    last_free[group(v)] = v;
   }
   Move move;
-  for (int g = 0; g < groups_; ++g) {
+  for (int g = 0; g < groups(); ++g) {
     const Index v = last_free[g];
     const double stop = ceiling(v) - beta_[v] < beta_[v] - floor(v) ? ceiling(v) : floor(v);
     if (free_count[g] != 1 || std::abs(stop - beta_[v]) > rounding_of_sum(mass)) continue;
@@ -59,7 +50,7 @@ double Variables::gain_since(std::span<const double> beta,
   double gain = 0;
   for (Index v = 0; v < size(); ++v) {
     gain += (beta_[v] - beta[v]) * (old_residual[v] + residual[v]) / 2 -
-            epsilon_ * (std::abs(beta_[v]) - std::abs(beta[v]));
+            epsilon() * (std::abs(beta_[v]) - std::abs(beta[v]));
   }
   return gain;
 }
@@ -68,8 +59,8 @@ Extremes Variables::extremes() const {
   Extremes found;
   for (Index v = 0; v < size(); ++v) {
     // New records are rare, so these branches predict well.
-    if (up(v) > found.up[group_[v]]) found.up[group_[v]] = up(v);
-    if (down(v) < found.down[group_[v]]) found.down[group_[v]] = down(v);
+    if (up(v) > found.up[group(v)]) found.up[group(v)] = up(v);
+    if (down(v) < found.down[group(v)]) found.down[group(v)] = down(v);
   }
   return found;
 }
@@ -78,7 +69,7 @@ double Variables::clearance() const {
   double least = infinity;
   Extremes earlier;
   for (Index v = 0; v < size(); ++v) {
-    const int g = group_[v];
+    const int g = group(v);
     least = std::min({least, down(v) - earlier.up[g], earlier.down[g] - up(v)});
     earlier.up[g] = std::max(earlier.up[g], up(v));
     earlier.down[g] = std::min(earlier.down[g], down(v));
@@ -97,10 +88,10 @@ PerGroup Variables::levels() const {
   PerGroup deviation{};
   PerGroup count{};
   for (const Index v : free_variables()) {
-    deviation[group_[v]] += up(v) - levels[group_[v]];
-    count[group_[v]] += 1;
+    deviation[group(v)] += up(v) - levels[group(v)];
+    count[group(v)] += 1;
   }
-  for (int g = 0; g < groups_; ++g) levels[g] += count[g] > 0 ? deviation[g] / count[g] : 0;
+  for (int g = 0; g < groups(); ++g) levels[g] += count[g] > 0 ? deviation[g] / count[g] : 0;
   return levels;
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "solver/problem.hpp"
 
@@ -35,34 +36,35 @@ class Variables {
  public:
   std::vector<double> residual;
 
+  /// Borrows the problem.
   Variables(const Problem& problem, std::vector<double> beta, std::vector<double> residual);
   /// A copy of some variables of `whole`.
   Variables(const Variables& whole, IndexSpan part);
 
   Index size() const { return std::ssize(beta_); }
-  int groups() const { return groups_; }
-  int group(Index v) const { return group_[v]; }
-  double epsilon() const { return epsilon_; }
+  int groups() const { return problem_->groups; }
+  int group(Index v) const { return problem_->group[v]; }
+  double epsilon() const { return problem_->epsilon; }
   const std::vector<double>& beta() const { return beta_; }
 
-  double up_offset(Index v) const { return up_offset_[v]; }
-  double down_offset(Index v) const { return down_offset_[v]; }
-  double up(Index v) const { return residual[v] + up_offset_[v]; }
-  double down(Index v) const { return residual[v] + down_offset_[v]; }
+  double up_offset(Index v) const { return offsets_[sides_[v].up]; }
+  double down_offset(Index v) const { return offsets_[sides_[v].down]; }
+  double up(Index v) const { return residual[v] + up_offset(v); }
+  double down(Index v) const { return residual[v] + down_offset(v); }
   /// Strictly between its bounds, and not at the kink of |beta|.
-  bool is_free(Index v) const { return up_offset_[v] == down_offset_[v]; }
+  bool is_free(Index v) const { return up_offset(v) == down_offset(v); }
 
   /// How far a variable can rise or fall before its score jumps: at a bound, or at the kink.
-  double ceiling(Index v) const { return epsilon_ > 0 && beta_[v] < 0 ? 0 : upper_[v]; }
-  double floor(Index v) const { return epsilon_ > 0 && beta_[v] > 0 ? 0 : lower_[v]; }
+  double ceiling(Index v) const { return epsilon() > 0 && beta_[v] < 0 ? 0 : problem_->upper[v]; }
+  double floor(Index v) const { return epsilon() > 0 && beta_[v] > 0 ? 0 : problem_->lower[v]; }
 
   /// Changes a variable, but not the residuals.
   void set(Index v, double value) {
     beta_[v] = value;
-    const double up = value >= 0 ? -epsilon_ : epsilon_;
-    const double down = value > 0 ? -epsilon_ : epsilon_;
-    up_offset_[v] = value < upper_[v] ? up : -infinity;
-    down_offset_[v] = value > lower_[v] ? down : infinity;
+    const Side up = value >= 0 ? positive : negative;
+    const Side down = value > 0 ? positive : negative;
+    sides_[v] = {value < problem_->upper[v] ? up : above,
+                 value > problem_->lower[v] ? down : below};
   }
 
   /// Adds `step`. A variable that ends within rounding error of a stop is put exactly on it.
@@ -88,14 +90,18 @@ class Variables {
   PerGroup levels() const;
 
  private:
+  /// Where a small step would take a variable: to one side of zero, or out of its bounds.
+  enum Side : std::uint8_t { positive, negative, above, below };
+  struct Sides {
+    Side up;
+    Side down;
+  };
+
+  std::unique_ptr<const Problem> part_;  // only a part owns its problem
+  const Problem* problem_;
   std::vector<double> beta_;
-  std::vector<double> lower_;
-  std::vector<double> upper_;
-  std::vector<double> up_offset_;
-  std::vector<double> down_offset_;
-  std::vector<std::uint8_t> group_;
-  int groups_;
-  double epsilon_;
+  std::vector<Sides> sides_;
+  std::array<double, 4> offsets_{-epsilon(), epsilon(), -infinity, infinity};  // by side
 };
 
 }  // namespace pysvm

@@ -141,8 +141,9 @@ Sharing::Sharing(const TrainingSet& data, const OneVsOne& pairs, Index problems,
   const Index budget = kernel_budget(cache_bytes) - data.table_bytes();
   const Index spare = points.size() * packed + 24 * megabyte;
   at_once = std::clamp<Index>((spare + budget / 2) / overhead, 1, std::min(problems, team.size()));
-  cache_bytes_each =
-      (budget - std::max<Index>(0, at_once * overhead - spare) * (at_once > 1 ? 1 : 0)) / at_once;
+  // What the problems hold beyond `spare` comes out of the caches, down to room for their blocks.
+  const Index excess = std::max<Index>(0, at_once * overhead - spare);
+  cache_bytes_each = std::max(budget - excess, std::min(budget / 2, 48 * megabyte)) / at_once;
 
   const auto typical = static_cast<double>(pairs.typical_size());
   cycles = static_cast<double>(problems) *
