@@ -19,11 +19,16 @@ struct Matrix {
   bool is_csr() const { return offsets != nullptr; }
   Index stored_row(Index row) const { return selection != nullptr ? selection[row] : row; }
 
-  /// A view of some stored rows. It borrows `stored_rows`.
-  Matrix select(IndexSpan stored_rows) const {
+  Indices stored_rows(Indices chosen) const {
+    for (Index& row : chosen) row = stored_row(row);
+    return chosen;
+  }
+
+  /// A view of some stored rows, whose numbers it borrows.
+  Matrix select(IndexSpan stored) const {
     Matrix view = *this;
-    view.rows = std::ssize(stored_rows);
-    view.selection = stored_rows.data();
+    view.rows = std::ssize(stored);
+    view.selection = stored.data();
     return view;
   }
 

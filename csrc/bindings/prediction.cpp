@@ -61,7 +61,9 @@ class HeldPredictor {
 
   py::tuple linear_normals() const {
     require(!given_, "a precomputed kernel has no normals");
-    SparseRows rows = normals(predictor_->expansion(), predictor_->support_vectors());
+    SparseRows rows;
+    run_unlocked(
+        1, [&](Team&) { rows = normals(predictor_->expansion(), predictor_->support_vectors()); });
     return py::make_tuple(to_array(std::move(rows.values)), to_array(std::move(rows.features)),
                           to_array(std::move(rows.offsets)));
   }

@@ -17,7 +17,8 @@ constexpr double underflow_exponent = -1000;
 template <class T>
 Index Evaluator<T>::tile_height() const {
   if (!columns_->whole_rows_only()) return source_->tile_size();
-  return std::clamp<Index>(2 * tile_bytes / (1 + columns_->padded_size() * size_of<T>), 1, 48);
+  return std::clamp<Index>(2 * tile_bytes / (1 + columns_->padded_size() * size_of<T>), 1,
+                           Points::dense_tile_size);
 }
 
 template <class T>

@@ -33,11 +33,9 @@ Index Gram<T>::lend_budget(Index rows) {
     evaluator_.reset();
     columns_.reset();
   }
-  // A working set's block is small enough to be part of the solver's fixed overhead. A larger
-  // block matters more than this one from now on, so it gets the room that it needs.
-  constexpr Index overhead_bytes = 4 * megabyte;
+  // A larger block than a working set's matters more than this one, so it gets the room it needs.
   const Index needed = rows * padded<T>(rows) * size_of<T>;
-  if (needed <= std::min(overhead_bytes, cache_bytes_)) return needed;
+  if (needed <= std::min(working_block_bytes, cache_bytes_)) return needed;
   if (needed > cache_bytes_ - cache_.bytes_used()) cache_.clear();
   return cache_bytes_ - cache_.bytes_used();
 }

@@ -1,7 +1,7 @@
 // A square block of the kernel matrix, whose rows are computed on first use and cached.
 //
 // A row has the same bits whether it is computed, cached or copied from the enclosing block, so
-// the size of the cache can change the time that a fit takes, but never its result.
+// the size of this cache can change the time that a fit takes, but never its result.
 #pragma once
 
 #include <optional>
@@ -11,13 +11,16 @@
 
 namespace pysvm {
 
+/// A working set's block is this small, and counts as part of the solver's fixed overhead.
+inline constexpr Index working_block_bytes = 4 * megabyte;
+
 template <class T>
 class Gram {
  public:
   /// Row and column v belong to points[v], which is borrowed. Neighbours may be the same point, and
   /// then share a row.
   Gram(const KernelMatrix& matrix, IndexSpan points, Index cache_bytes);
-  /// The block at some positions of `parent`, whose cache budget it shares.
+  /// The block at some positions of `parent`. It borrows them, and shares the cache budget.
   Gram(Gram& parent, IndexSpan positions);
   Gram(const Gram&) = delete;
   Gram& operator=(const Gram&) = delete;

@@ -38,8 +38,8 @@ class Points {
   const Matrix& table() const { return table_; }
   void use_table(const Matrix& table) { table_ = table; }
 
-  /// How many points to multiply at a time. Each panel of columns is fetched once for them all.
   static constexpr Index dense_tile_size = 48;
+  /// How many points to multiply at a time. Each panel of columns is fetched once for them all.
   Index tile_size() const { return dense_tile_size * (space_->layout == Layout::dense ? 1 : 2); }
 
   template <class T>

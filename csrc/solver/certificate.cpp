@@ -40,16 +40,20 @@ ErrorModel::ErrorModel(const KernelMatrix& matrix, IndexSpan points)
 bool ErrorModel::float32_suffices(const Problem& problem, double tolerance) const {
   double squares = 0;
   for (Index v = 0; v < problem.size(); ++v) {
-    const double term = std::max(problem.upper[v], -problem.lower[v]) * weights_[v];
+    const double term = problem.largest_size(v) * weights_[v];
     squares += term * term;
   }
-  // Heavy tails: the largest rows must keep some digits too. And all must stay well within range.
-  const bool in_range = heaviest_ < 60 * typical_weight_ && heaviest_ < 1e6 &&
-                        typical_weight_ > 1e-6 && squares > 1e-30;
+  constexpr double longest_tail = 60;   // beyond it, the heaviest rows keep too few digits
+  constexpr double widest_range = 1e6;  // products of weights must stay well within float32's
+  const bool in_range = heaviest_ < longest_tail * typical_weight_ && heaviest_ < widest_range &&
+                        typical_weight_ > 1 / widest_range && squares > 1e-30;
   // This supposes that every variable reaches its bound, so the real error is far smaller, and
   // whatever remains of it is corrected afterwards.
+  constexpr double overestimate = 30;
+  constexpr double tolerable_share_of_scale = 0.05;
   const double noise = roundoff<float> * typical_weight_ * std::sqrt(squares);
-  return in_range && noise < std::min(30 * tolerance, 0.05 * problem.scale);
+  return in_range &&
+         noise < std::min(overestimate * tolerance, tolerable_share_of_scale * problem.scale);
 }
 
 double ErrorModel::amplification(std::span<const double> peaks) const {

@@ -152,8 +152,9 @@ Indices Decomposition<T>::worthwhile_shrinking(const Level& level, const Extreme
     return {};
   }
   // A part starts its own cache, so the more the whole has cached, the smaller the part must be.
-  double share = 0.6;
-  if (!level.direct && level.cached) share = 0.15;
+  constexpr double usual_share = 0.6;
+  constexpr double share_if_cached = 0.15;
+  const double share = !level.direct && level.cached ? share_if_cached : usual_share;
   Indices active = unshrunk_variables(level.variables, extremes);
   if (static_cast<double>(active.size()) > share * static_cast<double>(level.variables.size())) {
     return {};

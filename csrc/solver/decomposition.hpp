@@ -37,7 +37,7 @@ class Decomposition {
     double tolerance;
     bool direct;
     Index most_rounds;
-    bool cached = gram.suits_caching();  ///< Whether residuals are updated from cached rows.
+    bool cached = gram.suits_caching();  ///< Whether working sets keep their rows.
     Index round = 0;
     WorkingSets working_sets{};
     Momentum momentum{};

@@ -33,15 +33,17 @@ double best_multiple(const Move& move, const Vector& old_residual, const Variabl
 
 /// A feasible point that differs from `ahead` in few variables, if one is easily found.
 std::optional<Vector> feasible_near(const Vector& ahead, const Variables& variables) {
+  constexpr double least_shares = 8;
+  constexpr double shares_per_clipped = 0.5;  // not every free variable has room for a share
   Vector beta = variables.beta();
   PerGroup missing{};
-  double shares = 8;
+  double shares = least_shares;
   for (Index v = 0; v < variables.size(); ++v) {
     if (variables.is_free(v)) {
       beta[v] = std::clamp(ahead[v], variables.floor(v), variables.ceiling(v));
     }
     missing[variables.group(v)] += variables.beta()[v] - beta[v];
-    shares += beta[v] != ahead[v] ? 0.5 : 0;
+    shares += beta[v] != ahead[v] ? shares_per_clipped : 0;
   }
   // Several variables restore each sum, so that none is thrown further than the clipped ones were.
   const PerGroup portion{std::abs(missing[0]) / shares, std::abs(missing[1]) / shares};

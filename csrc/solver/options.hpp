@@ -29,7 +29,7 @@ struct Effort {
   Index steps = 0;
   double newton = 0;          ///< As many SMO steps as the Newton steps have cost.
   double limit = 0;           ///< On the two together. It makes sure that a fit ends.
-  bool extrapolated = false;  ///< Whether momentum has had a part in the residuals.
+  bool extrapolated = false;  ///< Whether momentum may have had a part in the residuals.
 
   double total() const { return static_cast<double>(steps) + newton; }
 };

@@ -10,6 +10,7 @@
 // is the KKT gap (Keerthi et al. 2001), and the solver stops once it is below the tolerance.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "base/types.hpp"
@@ -33,7 +34,8 @@ struct Problem {
   bool scale_is_margin = false;
 
   Index size() const { return std::ssize(lower); }
-  /// The problem over some variables, less its targets and sums, which depend on the others.
+  double largest_size(Index v) const { return std::max(upper[v], -lower[v]); }
+  /// The bounds, groups and epsilon of some variables. The rest depends on the other variables.
   Problem part(IndexSpan variables) const;
 };
 

@@ -96,6 +96,7 @@ void Solver::start(Run& run, Iterate known) {
   }
   Decomposition<T>::apply(Move(known.beta, run.variables.beta()), gram<T>(), residual);
   run.roundoff = roundoff<T>;
+  run.effort.extrapolated = known.extrapolated;
   run.note_peaks(known.beta);
 }
 
@@ -105,8 +106,12 @@ template <class T>
 Status Solver::refine(Run& run, double tolerance) {
   constexpr int attempts = 4;
   constexpr double noise_margin = 4;  // the noise is a likely size, not a bound
-  double aim = 0.95 * tolerance;
-  for (int attempt = 0; attempt < attempts; ++attempt, aim *= 0.7) {
+  // Aiming inside the tolerance leaves room for the correction, and more after each miss.
+  constexpr double first_aim = 0.95;
+  constexpr double tightening = 0.7;
+  constexpr double least_aim = 0.1;  // a fit too noisy for this ends at the precision limit
+  double aim = first_aim * tolerance;
+  for (int attempt = 0; attempt < attempts; ++attempt, aim *= tightening) {
     run.note_peaks(run.variables.beta());
     const Status status = minimise_and_polish<T>(run, aim);
     if (!run.options.certify) return status;
@@ -115,7 +120,7 @@ Status Solver::refine(Run& run, double tolerance) {
 
     // Another float64 sum would round differently, and must find the gap within tolerance too.
     const double noise = errors_.float64_noise(run.variables);
-    const double safe = std::max(tolerance - noise_margin * noise, 0.1 * tolerance);
+    const double safe = std::max(tolerance - noise_margin * noise, least_aim * tolerance);
     if (run.variables.extremes().gap() < safe &&
         (noise < tolerance || run.variables.clearance() > noise_margin * noise)) {
       return Status::converged;
@@ -128,10 +133,12 @@ Status Solver::refine(Run& run, double tolerance) {
 
 /// Recomputes in float64 the residuals that decide the gap, unless their errors are negligible.
 void Solver::correct_residuals(Run& run, double tolerance) const {
-  const double negligible = 1e-5 * tolerance / errors_.heaviest();
+  constexpr double negligible_share = 1e-5;   // so that the reported gap keeps five digits
+  constexpr double steps_per_rounding = 100;  // the residuals are updated once a round
+  const double negligible = negligible_share * tolerance / errors_.heaviest();
   run.note_peaks(run.variables.beta());
   const double error = run.roundoff * errors_.amplification(run.peaks);
-  const double drift = std::sqrt(1 + static_cast<double>(run.effort.steps) / 100);
+  const double drift = std::sqrt(1 + static_cast<double>(run.effort.steps) / steps_per_rounding);
   // Kernel values that were float64 would only come out the same again, so just their sums can err.
   const double correctable =
       run.roundoff > roundoff<double> ? error : error * errors_.share_of_sums();
@@ -288,6 +295,7 @@ Solution Solver::solve_capped(const Problem& problem, const Options& options, do
   end.beta = run.variables.beta();
   end.product = std::move(run.variables.residual);
   end.roundoff = run.roundoff;
+  end.extrapolated = run.effort.extrapolated;
   for (Index v = 0; v < n; ++v) end.product[v] = problem.target[v] - end.product[v];
   return solution;
 }

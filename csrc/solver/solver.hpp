@@ -17,6 +17,7 @@ struct Iterate {
   std::vector<double> product;  ///< K beta
   /// The unit roundoff of the coarsest kernel values that went into `product`.
   double roundoff = 0;
+  bool extrapolated = false;  ///< Whether momentum may have had a part in `product`.
 
   explicit Iterate(Index size) : beta(size), product(size) {}
   void scale(double factor);

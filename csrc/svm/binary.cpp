@@ -20,7 +20,7 @@ double scale_for_new_bounds(const Problem& problem, std::span<const double> beta
   Index bounded = 0;
   Index support = 0;
   for (Index v = 0; v < problem.size(); ++v) {
-    const double bound = std::max(problem.upper[v], -problem.lower[v]);
+    const double bound = problem.largest_size(v);
     if (beta[v] == 0) continue;
     ++support;
     bounded += std::abs(beta[v]) * std::max(growth, 1.0) >= bound * (1 - 1e-9) ? 1 : 0;
@@ -33,7 +33,7 @@ double scale_for_margin(const Problem& problem, std::span<const double> beta) {
   double mass = 0;
   double fullest = 0;
   for (Index v = 0; v < problem.size(); ++v) {
-    const double bound = std::max(problem.upper[v], -problem.lower[v]);
+    const double bound = problem.largest_size(v);
     mass += std::abs(beta[v]);
     if (bound > 0) fullest = std::max(fullest, std::abs(beta[v]) / bound);
   }

@@ -11,6 +11,11 @@ constexpr bool is_classifier(Formulation formulation) {
   return formulation == Formulation::c_svc || formulation == Formulation::nu_svc;
 }
 
+/// Whether the coefficients sum to zero, so that a linear kernel's data may be centred.
+constexpr bool has_zero_sum(Formulation formulation) {
+  return formulation != Formulation::one_class;
+}
+
 /// nu-SVR has a rising and a falling variable for each row, side by side.
 constexpr Index variables_per_row(Formulation formulation) {
   return formulation == Formulation::nu_svr ? 2 : 1;

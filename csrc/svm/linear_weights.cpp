@@ -35,6 +35,7 @@ Index packed_columns(Index pairs) { return pairs == 1 ? 1 : padded<double>(pairs
 }  // namespace
 
 bool sums_to_zero(const Expansion& expansion) {
+  constexpr double slack = 1e-7;  // a model from a file may have only eight digits
   bool all = true;
   for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
     double sum = 0;
@@ -43,7 +44,7 @@ bool sums_to_zero(const Expansion& expansion) {
       sum += coefficient;
       mass += std::abs(coefficient);
     });
-    all = all && std::abs(sum) <= 1e-7 * mass;
+    all = all && std::abs(sum) <= slack * mass;
   });
   return all;
 }

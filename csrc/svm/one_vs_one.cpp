@@ -133,17 +133,20 @@ Sharing::Sharing(const TrainingSet& data, const OneVsOne& pairs, Index problems,
   // Beside its cache, a running problem holds its variables, its packed points and one block.
   // Half of the budget, and the size of the data, bound how many may run at once.
   constexpr Index bytes_per_variable = 256;
+  constexpr Index allowance = 24 * megabyte;  // of the 50 MB that a fit may take beyond its cache
+  constexpr Index room_for_direct_blocks = 48 * megabyte;
   const Points& points = data.points();
-  const Index rows = pairs.largest_size();
+  const Index variables = pairs.largest_size() * variables_per_row(pairs.formulation());
   const Index packed = Columns<float>::bytes_each(points);
-  const Index block = std::min(4 * megabyte, rows * rows * size_of<double>);
-  const Index overhead = 1 + rows * (bytes_per_variable + packed) + block;
+  const Index block = std::min(working_block_bytes, variables * variables * size_of<double>);
+  const Index overhead = 1 + variables * bytes_per_variable + pairs.largest_size() * packed + block;
   const Index budget = kernel_budget(cache_bytes) - data.table_bytes();
-  const Index spare = points.size() * packed + 24 * megabyte;
+  const Index spare = points.size() * packed + allowance;
   at_once = std::clamp<Index>((spare + budget / 2) / overhead, 1, std::min(problems, team.size()));
-  // What the problems hold beyond `spare` comes out of the caches, down to room for their blocks.
+  // What the problems hold beyond `spare` comes out of the caches.
   const Index excess = std::max<Index>(0, at_once * overhead - spare);
-  cache_bytes_each = std::max(budget - excess, std::min(budget / 2, 48 * megabyte)) / at_once;
+  cache_bytes_each =
+      std::max(budget - excess, std::min(budget / 2, room_for_direct_blocks)) / at_once;
 
   const auto typical = static_cast<double>(pairs.typical_size());
   cycles = static_cast<double>(problems) *

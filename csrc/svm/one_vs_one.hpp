@@ -32,6 +32,7 @@ class OneVsOne {
   /// Only `rows`, which are in order, take part.
   OneVsOne(const Task& task, IndexSpan rows);
 
+  Formulation formulation() const { return task_.formulation; }
   Index size() const { return std::ssize(pairs_); }
   ClassPair pair(Index number) const { return pairs_[number]; }
   /// The numbers of the pairs, largest first, so that no long one is left for last.

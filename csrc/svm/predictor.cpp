@@ -83,8 +83,7 @@ bool Predictor::for_each_slice(const Matrix& rows, Team& team, Body body) const 
   const Index rows_fitting = std::max<Index>(1, megabyte / (pairs_ * size_of<double>));
   std::atomic<bool> finite = true;
   const auto work = [&](Index first, Index last) {
-    Indices stored = index_range(first, last);
-    for (Index& row : stored) row = rows.stored_row(row);
+    const Indices stored = rows.stored_rows(index_range(first, last));
     const Matrix slice = rows.select(stored);
     Team alone(1);
     const Points points(slice, space_, alone);
@@ -122,8 +121,7 @@ bool Predictor::predict(const Matrix& rows, std::span<const double> intercepts,
   if (!finite) return false;
   const Indices unsure =
       indices_where(rows.rows, [&](Index i) { return out[i] == Screen::unsure; });
-  Indices stored = unsure;
-  for (Index& row : stored) row = rows.stored_row(row);
+  const Indices stored = rows.stored_rows(unsure);
   std::vector<double> labels(unsure.size());
   predict_in_float64(rows.select(stored), intercepts, sigmoids, output, labels.data(), team);
   for (Index k = 0; k < std::ssize(unsure); ++k) out[unsure[k]] = labels[k];

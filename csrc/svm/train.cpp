@@ -45,7 +45,7 @@ PairModel train_pair(const KernelMatrix& matrix, const Task& task, const OneVsOn
 
 Training train(const Matrix& matrix, const Statistics& statistics, const Task& task,
                std::span<const double> weights, const TrainingPlan& plan, Team& team) {
-  const bool centred = plan.kernel.ignores_translation(task.formulation != Formulation::one_class);
+  const bool centred = plan.kernel.ignores_translation(has_zero_sum(task.formulation));
   TrainingSet data(matrix, statistics, plan.kernel.kind, centred, team);
   const OneVsOne pairs(task,
                        indices_where(matrix.rows, [&](Index row) { return weights[row] > 0; }));
