@@ -201,6 +201,9 @@ def test_a_test_file_may_have_fewer_or_more_features(run):
         (b"", "train -w1 abc two", "-w must be followed"),
         (b"", "train -w 1 5 two", "-w must be followed"),
         (b"", "train -t 4 two", "0:<row number>"),
+        (b"1 0:1 1:1 2:0\n0 0:2 2:1\n", "train -t 4 bad", "row 2: .*all 2 values"),
+        (b"1 0:1.7 1:1 2:0\n0 0:2 1:0 2:1\n", "train -t 4 bad", "0:<row number>"),
+        (b"1 1:1\n", "train -s 3 -b 1 bad", "at least 2 rows"),
         (b"", "train two no/such/folder", "no/such/folder"),
         (b"", "predict two two out", "two, line 1: "),
     ],
@@ -214,3 +217,9 @@ def test_as_a_program(tmp_path):
     assert "Total nSV" in python("-m", "pysvm", "train", "two", cwd=tmp_path)
     python("-m", "pysvm", "predict", "-b", "1", "two", "two.model", "out", cwd=tmp_path, status=1)
     python("-m", "pysvm", "train", "-s", "9", "two", cwd=tmp_path, status=2)
+
+
+@pytest.mark.parametrize("command", ["train bad.gz", "predict two bad.gz out"])
+def test_a_damaged_compressed_file_is_named(run, command):
+    Path("bad.gz").write_bytes(gzip.compress(b"1 1:1\n")[:10] + b"\xff" * 20)
+    assert run(command, status=1).startswith("pysvm: bad.gz")

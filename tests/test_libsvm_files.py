@@ -195,3 +195,8 @@ def test_a_zero_based_model_that_does_not_use_its_first_column(tmp_path):
     svmutil.svm_save_model(str(tmp_path / "model"), theirs)
     expected = svmutil.svm_predict(y.tolist(), rows, theirs, "-q")[0]
     assert_array_equal(load_libsvm_model(tmp_path / "model", zero_based=True).predict(X), expected)
+
+
+def test_a_compressed_model_records_its_own_name(tmp_path):
+    save_libsvm_model(SVC().fit(*sample("SVC")), tmp_path / "model.gz")
+    assert (tmp_path / "model.gz").read_bytes()[10:16] == b"model\0"  # RFC 1952's FNAME

@@ -5,7 +5,6 @@ import gc
 import re
 import sys
 import warnings
-import zlib
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -107,7 +106,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 f"WARNING: {_one_line(message)}", file=sys.stderr
             )
             options.run(options)
-    except (OSError, ValueError, MemoryError, zlib.error) as error:
+    except (OSError, ValueError, MemoryError) as error:
         print(f"pysvm: {_one_line(error) or type(error).__name__}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

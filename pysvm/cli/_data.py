@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.datasets import load_svmlight_file
 
 from pysvm._typing import Floats, Matrix
-from pysvm.io._files import open_text
+from pysvm.io._files import READ_ERRORS, open_text
 
 
 def _parse(lines: list[str]) -> tuple[Matrix, Floats]:
@@ -34,7 +34,7 @@ def read_data(path: str) -> tuple[Matrix, Floats]:
     with open_text(path) as stream:
         try:
             lines = stream.readlines()
-        except (EOFError, OSError) as error:
+        except READ_ERRORS as error:
             raise ValueError(f"{path}: {error}") from None
     try:
         X, y = _parse(lines)
@@ -56,8 +56,10 @@ def read_data(path: str) -> tuple[Matrix, Floats]:
 
 def kernel_columns(path: str, X: Matrix, width: int) -> Floats:
     """The values of a precomputed kernel, which follow each row's number in column 0."""
-    if X.nnz < X.shape[0] * width:
+    values = X[:, 1 : width + 1]
+    if values.nnz < X.shape[0] * width:
+        row = np.argmax(np.diff(values.indptr) < width) + 1
         raise ValueError(
-            f"{path}: a precomputed row must list 0:<row number> and all {width} values"
+            f"{path}, row {row}: a precomputed row must list 0:<row number> and all {width} values"
         )
-    return X[:, 1 : width + 1].toarray()
+    return values.toarray()

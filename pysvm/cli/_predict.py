@@ -10,7 +10,7 @@ from pysvm.cli._data import kernel_columns, read_data
 from pysvm.cli._reports import laplace_note, regression_figures
 from pysvm.io._files import replacing
 from pysvm.io._libsvm import from_model_file, least_width, with_columns
-from pysvm.io._libsvm_format import ModelFile, read_model_file
+from pysvm.io._libsvm_format import DENSITY_MARKS, ModelFile, read_model_file
 
 
 def _with_probabilities(file: ModelFile, model: Any, X: Matrix) -> tuple[str, Floats, Floats]:
@@ -24,7 +24,7 @@ def _with_probabilities(file: ModelFile, model: Any, X: Matrix) -> tuple[str, Fl
         )
     decisions = model.decision_function(X)
     bins = np.searchsorted(file.header["prob_density_marks"], decisions, side="right")
-    normal = np.clip(bins / 10, 0.001, 0.999)
+    normal = np.clip(bins / DENSITY_MARKS, 0.001, 0.999)  # as in LIBSVM, never certain
     return (
         "label normal outlier",
         np.where(decisions >= 0, 1, -1),

@@ -13,8 +13,8 @@ from pysvm._classification import largest_nu
 from pysvm._typing import Array, Floats, Matrix
 from pysvm.cli._data import kernel_columns, read_data
 from pysvm.cli._reports import laplace_note, regression_figures, training_report
-from pysvm.io._libsvm import ESTIMATOR_OF_TYPE, kernel_name, to_model_file
-from pysvm.io._libsvm_format import KERNEL_TYPES, SVM_TYPES, write_model_file
+from pysvm.io._libsvm import ESTIMATOR_OF_TYPE, are_file_labels, kernel_name, to_model_file
+from pysvm.io._libsvm_format import DENSITY_MARKS, KERNEL_TYPES, SVM_TYPES, write_model_file
 
 
 def _number_labels(path: str, y: Floats) -> tuple[Array, Floats]:
@@ -23,7 +23,7 @@ def _number_labels(path: str, y: Floats) -> tuple[Array, Floats]:
     That order sets the sign of the model and the columns of probabilities, which scripts rely on.
     It is the order of first appearance, except that +1 comes before -1.
     """
-    if (y != np.round(y)).any() or np.abs(y).max() >= 2**31:
+    if not are_file_labels(y):
         raise ValueError(f"{path}: class labels must be 32-bit integers. For regression, use -s 3.")
     labels, first_rows, places = np.unique(y.astype(int), return_index=True, return_inverse=True)
     order = np.array([1, 0]) if labels.tolist() == [-1, 1] else np.argsort(first_rows)
@@ -63,6 +63,8 @@ def _cross_validate(model: Any, X: Matrix, y: Floats, folds: int) -> Floats:
     """Held-out predictions. Rows are shuffled, grouped by class and dealt out in turn."""
     if folds < 2:
         raise ValueError("-v needs at least 2 folds")
+    if len(y) < 2:
+        raise ValueError("cross-validation needs at least 2 rows")
     order = np.random.RandomState(0).permutation(len(y))
     if is_classifier(model):
         order = order[np.argsort(y[order], kind="stable")]
@@ -83,18 +85,24 @@ def _laplace_scale(residuals: Floats) -> float:
 def _density_marks(decisions: Floats) -> Floats:
     """Que and Lin's bins: the midpoints between the quintiles of each side of the boundary."""
     outside, inside = np.sort(decisions[decisions < 0]), np.sort(decisions[decisions >= 0])
-    if min(len(outside), len(inside)) < 5:
+    half = DENSITY_MARKS // 2
+    if min(len(outside), len(inside)) < half:
         raise ValueError("-b 1 needs at least five rows on each side of the boundary")
-    fifths = np.arange(5)
-    edges = [*outside[fifths * len(outside) // 5], 0, *inside[(fifths + 1) * len(inside) // 5 - 1]]
+    steps = np.arange(half)
+    edges = [
+        *outside[steps * len(outside) // half],
+        0,
+        *inside[(steps + 1) * len(inside) // half - 1],
+    ]
     return np.array([(low + high) / 2 for low, high in itertools.pairwise(edges)])
 
 
 def _precomputed(path: str, X: Matrix) -> tuple[Floats, Array]:
     """The square kernel matrix, and the rows' own numbers."""
-    numbers = X[:, 0].toarray().ravel().astype(int)
-    if not ((numbers >= 1) & (numbers < X.shape[1])).all():
+    numbers = X[:, 0].toarray().ravel()
+    if not np.isin(numbers, np.arange(1, X.shape[1])).all():
         raise ValueError(f"{path}: each row of a precomputed kernel must start with 0:<row number>")
+    numbers = numbers.astype(int)
     return kernel_columns(path, X, numbers.max())[:, numbers - 1], numbers
 
 
@@ -131,7 +139,7 @@ def train(options: Namespace) -> None:
     if is_classifier(model):
         file.header["label"] = labels
     elif options.probability and is_regressor(model):
-        file.header["probA"] = _laplace_scale(y - _cross_validate(model, X, y, 5))
+        file.header["probA"] = _laplace_scale(y - _cross_validate(model, X, y, folds=5))
         report.append(laplace_note(file.header["probA"], " "))
     elif options.probability:
         file.header["prob_density_marks"] = _density_marks(model.decision_function(X))

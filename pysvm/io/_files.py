@@ -4,13 +4,16 @@ import bz2
 import gzip
 import os
 import shutil
-import uuid
+import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 FilePath: TypeAlias = str | os.PathLike[str]
+#: What reading can raise, if a compressed file is damaged.
+READ_ERRORS = (EOFError, OSError, zlib.error)
 
 
 def _opener(path: FilePath) -> Any:
@@ -32,16 +35,15 @@ def replacing(path: FilePath) -> Iterator[IO[str]]:
             yield stream
         return
     target = Path(path).resolve()
-    draft = target.with_name(f".pysvm-{uuid.uuid4().hex}")
     try:
-        with _opener(path)(draft, "xt", encoding="ascii", newline="\n") as stream:
+        with tempfile.TemporaryDirectory(prefix=".pysvm-", dir=target.parent) as folder:
+            draft = Path(folder, target.name)  # gzip records the name
+            with _opener(path)(draft, "xt", encoding="ascii", newline="\n") as stream:
+                yield stream
             if target.exists():
                 shutil.copymode(target, draft)
-            yield stream
-        draft.replace(target)
+            draft.replace(target)
     except OSError as error:
         if error.filename is not None:
             error.filename = os.fspath(path)  # not the draft's name
         raise
-    finally:
-        draft.unlink(missing_ok=True)

@@ -28,8 +28,14 @@ def with_columns(X: Matrix, width: int, shift: int = 0) -> Matrix:
     return sp.csr_matrix((X.data, X.indices + shift, X.indptr), shape=(X.shape[0], width))
 
 
+def are_file_labels(labels: Array) -> bool:
+    """LIBSVM's labels are 32-bit integers."""
+    is_whole = labels.dtype.kind in "iuf" and (labels == np.round(labels)).all()
+    return bool(is_whole and -(2**31) <= labels.min() <= labels.max() < 2**31)
+
+
 def _whole_labels(classes: Array) -> Array:
-    if classes.dtype.kind not in "iuf" or not -(2**31) <= classes.min() <= classes.max() < 2**31:
+    if not are_file_labels(classes):
         raise ValueError(
             "A LIBSVM model file holds only labels that are 32-bit integers, but these are "
             f"{classes.tolist()[:3]!r} ... Encode them with LabelEncoder before fitting."

@@ -11,11 +11,14 @@ import scipy.sparse as sp
 from pysvm import _core
 from pysvm._typing import Floats, Matrix
 from pysvm._validation import MAX_CLASSES, MAX_FEATURES, canonical_csr
-from pysvm.io._files import FilePath, open_text, replacing
+from pysvm.io._files import READ_ERRORS, FilePath, open_text, replacing
 
 #: In the order of svm-train's -s and -t.
 SVM_TYPES = ("c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr")
 KERNEL_TYPES = ("linear", "polynomial", "rbf", "sigmoid", "precomputed")
+_CLASSIFIER_TYPES = SVM_TYPES[:2]
+#: A one-class model's probabilities come from this many marks, half on each side of the boundary.
+DENSITY_MARKS = 10
 KERNEL_KEYS = {
     "polynomial": ("degree", "gamma", "coef0"),
     "rbf": ("gamma",),
@@ -50,7 +53,7 @@ class ModelFile:
 
     @property
     def is_classifier(self) -> bool:
-        return self.header["svm_type"] in SVM_TYPES[:2]
+        return self.header["svm_type"] in _CLASSIFIER_TYPES
 
 
 def write_model_file(model: ModelFile, path: FilePath) -> None:
@@ -87,7 +90,7 @@ class _Reader:
                     yield line
         except EOFError:
             self._fail("the compressed file is truncated")
-        except OSError as error:
+        except READ_ERRORS as error:
             self._fail(str(error))
 
     def _read_header_line(self, key: str, words: list[str]) -> None:
@@ -123,13 +126,13 @@ class _Reader:
             if np.any(header.get(key, 0) < 0):
                 self._fail(f"{key} must not be negative", key)
 
-        is_classifier, classes = header["svm_type"] in SVM_TYPES[:2], header["nr_class"]
+        is_classifier, classes = header["svm_type"] in _CLASSIFIER_TYPES, header["nr_class"]
         most = MAX_CLASSES if is_classifier else 2
         if not 2 <= classes <= most:
             self._fail(f"nr_class must be at least 2 and at most {most}", "nr_class")
         pairs = classes * (classes - 1) // 2
         lengths = dict.fromkeys(("rho", "probA", "probB"), pairs)
-        lengths.update(label=classes, nr_sv=classes, prob_density_marks=10)
+        lengths.update(label=classes, nr_sv=classes, prob_density_marks=DENSITY_MARKS)
         for key, length in lengths.items():
             if key in header and len(header[key]) != length:
                 self._fail(f"{key} needs {length} values, not {len(header[key])}", key)
