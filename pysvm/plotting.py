@@ -54,9 +54,13 @@ def _literal(label: Any) -> str:
 
 def _finish(ax: Axes, model: Any, x: Floats, y: Floats, legend: dict[str, Any]) -> Axes:
     """Circle the support vectors, and add the legend."""
-    support = _final_svm(model).support_
-    circles = ax.scatter(x[support], y[support], s=150, facecolors="none", edgecolors="black")
-    ax.legend([*legend.values(), circles], [*legend, "support vectors"], fontsize="small")
+    svm = _final_svm(model)
+    labels, handles = [*legend], [*legend.values()]
+    if svm.shape_fit_[0] == len(x):  # or `support_` does not count these rows
+        centres = x[svm.support_], y[svm.support_]
+        handles.append(ax.scatter(*centres, s=150, facecolors="none", edgecolors="black"))
+        labels.append("support vectors")
+    ax.legend(handles, labels, fontsize="small")
     return ax
 
 
@@ -141,12 +145,12 @@ def plot_regression(model: Any, X: Input, y: Input, ax: Axes | None = None) -> A
 def plot_search_scores(search: Any, ax: Axes | None = None) -> Axes:
     """Draw a heat map of a search's mean scores over C and gamma, with a star on the best point.
 
-    A cell shows the best score over any other parameter. With a kernel that has no gamma, the
-    columns are epsilon, or there is only one.
+    A cell shows the best score over any other parameter. If the search has no C, the rows are nu.
+    If it has no gamma, the columns are epsilon, or there is only one.
 
     Parameters
     ----------
-    search : fitted SVCCV, SVRCV, or GridSearchCV over an SVM
+    search : fitted SVCCV, SVRCV, or GridSearchCV over an SVM or a pipeline
     ax : Axes, default=None
 
     Returns
@@ -154,8 +158,17 @@ def plot_search_scores(search: Any, ax: Axes | None = None) -> Axes:
     ax : Axes
     """
     check_is_fitted(search)
-    points = search.cv_results_["params"]
-    names = ("C", next((name for name in ("gamma", "epsilon") if name in points[0]), ""))
+    points = [
+        {name.rpartition("__")[2]: value for name, value in point.items()}  # as in "svc__C"
+        for point in search.cv_results_["params"]
+    ]
+    searched = set().union(*points)
+    names = [
+        next((name for name in choices if name in searched), "")
+        for choices in (("C", "nu"), ("gamma", "epsilon"))
+    ]
+    if not any(names):
+        raise ValueError("This plot needs a search over C, nu, gamma or epsilon.")
     ticks = [list(dict.fromkeys(point.get(name, "") for point in points)) for name in names]
     cells = [
         tuple(values.index(point.get(name, "")) for name, values in zip(names, ticks, strict=True))

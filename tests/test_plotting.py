@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import sample
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from pysvm import SVC, SVCCV, SVR, SVRCV, OneClassSVM
+from pysvm import SVC, SVCCV, SVR, SVRCV, NuSVC, OneClassSVM, load_libsvm_model, save_libsvm_model
 from pysvm.plotting import plot_decision_regions, plot_regression, plot_search_scores
 
 
@@ -41,3 +42,23 @@ def test_the_heat_map_holds_the_scores(axes):
     search = SVRCV(Cs=3, gammas=4, epsilons=2).fit(*sample("SVR"))
     image = plot_search_scores(search, axes).images[1].get_array()
     assert_array_equal(image, search.cv_results_["mean_test_score"].reshape(3, 2, 4).max(axis=1))
+
+
+def test_the_heat_map_reads_pipelines_and_lists_of_grids(axes):
+    grids = [
+        {"nusvc__kernel": ["linear"], "nusvc__nu": [0.4, 0.5]},
+        {"nusvc__gamma": [0.1], "nusvc__nu": [0.4, 0.5]},
+    ]
+    search = GridSearchCV(make_pipeline(NuSVC()), grids).fit(*sample("SVC"))
+    image = plot_search_scores(search, axes).images[0].get_array()
+    assert_array_equal(image, search.cv_results_["mean_test_score"].reshape(2, 2).T)
+    assert (axes.get_ylabel(), axes.get_xlabel()) == ("nu", "gamma")
+    with pytest.raises(ValueError, match="needs a search over"):
+        plot_search_scores(GridSearchCV(SVC(), {"degree": [2]}).fit(*sample("SVC")))
+
+
+def test_nothing_is_circled_if_the_model_does_not_know_its_rows(axes, tmp_path):
+    X, y = sample("SVC", features=2)
+    save_libsvm_model(SVC().fit(X, y), tmp_path / "model")
+    plot_decision_regions(load_libsvm_model(tmp_path / "model"), X, y, axes)
+    assert [text.get_text() for text in axes.get_legend().get_texts()] == ["0", "1"]
