@@ -102,8 +102,11 @@ class BaseSVM(SVMModel):
         self : object
             The fitted estimator.
         """
+        return self._fit(X, y, sample_weight)
+
+    def _fit(self: Self, X: Input, y: Input, sample_weight: Input) -> Self:
         draft = unfitted_copy(self)
-        draft._train(draft._read(X, y, sample_weight), earlier=self.__dict__)
+        draft._train(draft._read(X, y, sample_weight), earlier=self.__dict__, stacklevel=5)
         self.__dict__ = draft.__dict__
         return self
 
@@ -164,14 +167,13 @@ class BaseSVM(SVMModel):
 
     def _limits(self) -> _core.Limits:
         seconds = math.inf if self.max_time is None else self.max_time
-        return _core.Limits(
-            self.tol, self.shrinking, min(self.max_iter, 2**62), seconds, self.cache_size
-        )
+        steps = min(self.max_iter, 2**62)  # the core counts in 64 bits
+        return _core.Limits(self.tol, self.shrinking, steps, seconds, self.cache_size)
 
     def _class_count(self) -> int:
         return len(self.__dict__.get("classes_", [0]))
 
-    def _train(self, training: TrainingData, earlier: State) -> None:
+    def _train(self, training: TrainingData, earlier: State, stacklevel: int) -> None:
         data = self._core_data(training.matrix)
         # The linear kernel has no use for gamma, so it is spared the pass that "scale" takes.
         kernel = self._resolve_kernel(0.0 if self.kernel == "linear" else self.gamma, data)
@@ -193,13 +195,13 @@ class BaseSVM(SVMModel):
                 on_progress,
             )
             if on_progress:
-                statuses = result["statuses"]
-                on_progress(int((statuses == 0).sum()), len(statuses), result["gaps"].max())
+                converged = result["statuses"] == _core.Status.converged.value
+                on_progress(int(converged.sum()), len(converged), result["gaps"].max())
         self._adopt(kernel, training.matrix, result)
         self._fitted_C = C
         self._kernel_values = result["kernel_values"]
         warn_if_unconverged(
-            self, result["statuses"], result["gaps"], "pairs of classes", stacklevel=4
+            self, result["statuses"], result["gaps"], "pairs of classes", stacklevel
         )
 
     def _adopt(self, kernel: tuple[str, float, float, int], matrix: Matrix, result: State) -> None:

@@ -268,7 +268,7 @@ class NuSVC(BaseClassifier):
 
     def _check_class_totals(self, totals: Array) -> None:
         largest = largest_nu(totals)
-        if self.nu > largest * (1 + 1e-12):
+        if self.nu > largest * (1 + 1e-12):  # allows for rounding in the totals
             raise ValueError(
                 f"specified nu is infeasible: the class sizes allow nu up to {largest:.6g}."
             )

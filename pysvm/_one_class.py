@@ -71,7 +71,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         self : object
             The fitted estimator.
         """
-        return super().fit(X, y, sample_weight)
+        return self._fit(X, y, sample_weight)
 
     def _read_targets(self, _y: Input, rows: int) -> Floats:
         return np.zeros(rows)

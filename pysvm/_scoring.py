@@ -50,7 +50,7 @@ class CustomScoring:
         self._data = indexable(X, y)
         self._weights = weights if weights is not None and _takes_weights(scorer) else None
 
-    def on_rows(self, rows: Array) -> Callable[[Any], float]:
+    def on_rows(self, rows: Array | slice) -> Callable[[Any], float]:
         """The function that scores a model on those rows."""
         X, y = (_safe_indexing(part, rows) for part in self._data)
         weights = {} if self._weights is None else {"sample_weight": self._weights[rows]}

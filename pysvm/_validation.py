@@ -147,6 +147,7 @@ def encode_labels(y: Array) -> tuple[Array, Array]:
         check_classification_targets(y)
     classes = np.unique(y)
     fractional = y.dtype.kind == "f" and (classes != np.floor(classes)).any()
+    # scikit-learn's check is slow. It speaks only of fractions, or of mostly distinct labels.
     if y.dtype.kind in "fiubU" and (fractional or 2 * len(classes) > len(y)):
         check_classification_targets(y)
     if len(classes) < 2:

@@ -59,6 +59,11 @@ def _results_table(grid: Grid, columns: dict[str, Floats]) -> State:
     return table
 
 
+def _target_spread(training: TrainingData) -> float:
+    """The standard deviation, with each row counted by its weight."""
+    return float(np.sqrt(np.cov(training.targets, aweights=training.sample_weights, ddof=0)))
+
+
 class _BaseSearch(BaseEstimator):  # type: ignore[misc]
     __metadata_request__fit: ClassVar = {"groups": True}  # they can only be for the splitter
     _model_class: ClassVar[type[BaseSVM]]
@@ -91,7 +96,7 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
     def _grid(self, prototype: BaseSVM, training: TrainingData) -> Grid:
         """The values of each parameter, with the names in GridSearchCV's (alphabetical) order."""
         _, gamma, _, _ = prototype._resolve_kernel("scale", prototype._core_data(training.matrix))
-        spread = 1.0 if is_classifier(self) else float(training.targets.std())
+        spread = 1.0 if is_classifier(self) else _target_spread(training)
         # A linear kernel's values are about 1 / gamma, and C acts on their product with it.
         grid = {"C": grid_values(self, "C", spread * (gamma if self.kernel == "linear" else 1))}
         if not is_classifier(self):
@@ -158,7 +163,7 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
         if self.refit:
             start = time.perf_counter()
             model.__dict__.update(fitted.best_params_)
-            model._train(training, earlier={})
+            model._train(training, earlier={}, stacklevel=4)
             fitted.best_estimator_, fitted.n_iter_ = model, model.n_iter_
             fitted.refit_time_ = time.perf_counter() - start
         self.__dict__ = fitted.__dict__
@@ -200,11 +205,10 @@ class _BaseSearch(BaseEstimator):  # type: ignore[misc]
 
     def score(self, X: Input, y: Input, sample_weight: Input = None) -> float:
         """Score ``best_estimator_`` with the measure that the search used."""
-        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
-        scorer = self._scorer()
-        return float(
-            scorer(self._best(), X, y, **weights) if scorer else self._best().score(X, y, **weights)
-        )
+        if not (scorer := self._scorer()):
+            return float(self._best().score(X, y, sample_weight))
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        return float(CustomScoring(scorer, X, y, weights).on_rows(slice(None))(self._best()))
 
     def to_sklearn(self) -> Any:
         """Return ``best_estimator_`` as a scikit-learn estimator. See `pysvm.to_sklearn`."""

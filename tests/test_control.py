@@ -93,3 +93,10 @@ def test_ctrl_c_ends_long_calls_and_leaves_the_estimator_alone(threads):
         assert model.n_features_in_ == 5 and (model.decision_function(small[0]) == before).all()
     """)
     assert output.split() == ["stopped"] * 4
+
+
+@pytest.mark.parametrize("model", [*map(make, NAMES), SVCCV(Cs=1, gammas=1)], ids=repr)
+def test_a_warning_points_at_the_caller(model):
+    with pytest.warns(ConvergenceWarning) as caught:
+        clone(model).set_params(max_iter=1).fit(*sample("SVC"))
+    assert {warning.filename for warning in caught} == {__file__}

@@ -236,3 +236,22 @@ def test_a_dask_cluster_gets_the_data_once_and_gives_the_same_scores():
     assert_array_equal(search.cv_results_["mean_test_score"], expected)
     assert len(stream.data) == 8
     assert [type(data) for data in scattered] == [_search.Study]
+
+
+def test_a_row_of_zero_weight_does_not_shift_the_default_grid():
+    X, y = sample("SVR")
+    y[0] = 1e6
+    weighted = SVRCV(gammas=[0.1]).fit(X, y, np.arange(len(y)) > 0)
+    without = SVRCV(gammas=[0.1]).fit(X[1:], y[1:])
+    assert weighted.cv_results_["params"] == without.cv_results_["params"]
+
+
+def test_score_gives_weights_only_to_a_scorer_that_takes_them():
+    X, y = sample("SVC")
+    weights = list(range(len(y)))
+    search = SVCCV(Cs=[0.1], gammas=1, scoring=make_scorer(accuracy_score)).fit(X, y)
+    predicted = search.predict(X)
+    assert search.score(X, y, weights) == accuracy_score(y, predicted, sample_weight=weights)
+    search.set_params(scoring=lambda model, X, y: model.score(X, y))
+    with pytest.warns(UserWarning, match="does not take sample_weight"):
+        assert search.score(X, y, weights) == accuracy_score(y, predicted)
