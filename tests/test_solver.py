@@ -220,3 +220,11 @@ def test_momentum_meets_a_tight_tolerance():
     X, y = sample("SVR", 3500, 12)
     model = SVR(C=1e3, tol=1e-7).fit(X, y)
     assert_optimal(model, X, y)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_few_rows_of_very_many_features(kernel):
+    X, y = sample("SVC", 50, 9001)
+    alone, shared = (SVC(kernel=kernel, n_jobs=threads).fit(X, y) for threads in (1, 3))
+    assert_optimal(shared, X, y)
+    assert np.array_equal(alone.dual_coef_, shared.dual_coef_)

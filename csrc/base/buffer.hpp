@@ -16,6 +16,16 @@ constexpr Index padded(Index count) {
   return round_up(count, vector_bytes / size_of<T>);
 }
 
+/// Hints that a range will soon be read. The processor follows a long one by itself.
+template <class T>
+void request_memory([[maybe_unused]] const T* first, [[maybe_unused]] const T* last) {
+#ifdef __GNUC__
+  constexpr Index line = vector_bytes / size_of<T>;
+  constexpr Index lines = 6;
+  for (Index k = 0; k < lines; ++k) __builtin_prefetch(first + std::min(k * line, last - first));
+#endif
+}
+
 /// Untyped storage. Large blocks ask for huge pages, which are far cheaper to touch.
 class Storage {
  public:

@@ -155,6 +155,11 @@ void Gram<T>::prefetch() {
 }
 
 template <class T>
+void Gram<T>::prefetch(IndexSpan variables) {
+  if (std::ssize(variables) <= cache_.capacity()) fetch(variables);
+}
+
+template <class T>
 void Gram<T>::subtract_cached(IndexSpan columns, std::span<const double> weights, double* target) {
   // The rows of a given matrix are best read where they are, if this block has much of each.
   if (is_given() && 2 * size() > matrix_->points().size()) {

@@ -40,6 +40,8 @@ class Gram {
   /// Gets all the rows that the cache can hold, together and on all threads, unless they
   /// are just as cheap one by one.
   void prefetch();
+  /// The same for some rows, if the cache can hold them all.
+  void prefetch(IndexSpan variables);
 
   /// Whether it is a block of the user's own matrix, whose long rows are costly to pick from.
   bool is_given() const { return matrix_->kernel().kind == KernelKind::precomputed; }

@@ -24,9 +24,17 @@ InvertedIndex<T>::InvertedIndex(const Points& points, IndexSpan chosen)
 
 template <class T>
 void InvertedIndex<T>::add_dots(simd::SparseTile<T> rows, simd::Tile<T> out) const {
+  // Once the index outgrows the second-level cache, each list would start with a miss.
+  const bool looks_ahead = offsets_.back() * size_of<Posting> > megabyte;
+  constexpr Index lookahead = 6;
+  const Index last = rows.offsets[out.rows] - 1;
   for (Index k = 0; k < out.rows; ++k) {
     T* target = out.values + k * out.stride;
     for (Index at = rows.offsets[k]; at < rows.offsets[k + 1]; ++at) {
+      if (looks_ahead) {
+        const Index* later = &offsets_[rows.features[std::min(at + lookahead, last)]];
+        request_memory(postings_.data() + later[0], postings_.data() + later[1]);
+      }
       const T value = rows.values[at];
       const Index* list = &offsets_[rows.features[at]];
       const Posting* next = postings_.data() + list[0];

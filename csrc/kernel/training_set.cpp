@@ -6,16 +6,38 @@
 namespace pysvm {
 namespace {
 
-void add_dense_dots(const Points& points, simd::Tile<double> table, Team& team) {
-  const Index width = points.space().width;
+void write_dense_dots(const Points& points, simd::Slice features, simd::Tile<double> table,
+                      Team& team) {
   const Indices all = index_range(0, points.size());
   SymmetricProducts products(team);
   PointTile<double> tile;
   std::fill_n(table.values, table.rows * table.stride, 0.0);
-  for (Index f = 0; f < width; f += SymmetricProducts::depth) {
+  for (Index f = 0; f < features.count; f += SymmetricProducts::depth) {
     team.check_in();
-    points.load(all, {f, std::min(SymmetricProducts::depth, width - f)}, tile);
+    const Index count = std::min(SymmetricProducts::depth, features.count - f);
+    points.load(all, {features.first + f, count}, tile);
     products.add_dots(tile.dense, table);
+  }
+}
+
+/// A small table is too little to share, so threads take ranges of features and sum their tables.
+void write_dense_dots(const Points& points, simd::Tile<double> table, Team& team) {
+  constexpr Index most_parts = 8;
+  constexpr Index least_features = 4 * SymmetricProducts::depth;
+  const Index width = points.space().width;
+  const Index values = table.rows * table.stride;
+  const Index fitting = 6 * megabyte / (values * size_of<double>);
+  const Index parts = std::clamp<Index>(std::min(fitting, width / least_features), 1, most_parts);
+  const Buffer<double> others((parts - 1) * values);
+  const auto edge = [&](Index part) { return part * width / parts; };
+  team.for_each(parts, static_cast<double>(values) * points.space().dot_cycles * 2,
+                [&](Index part) {
+                  simd::Tile<double> own = table;
+                  if (part > 0) own.values = &others[(part - 1) * values];
+                  write_dense_dots(points, {edge(part), edge(part + 1) - edge(part)}, own, team);
+                });
+  for (Index part = 1; part < parts; ++part) {
+    for (Index k = 0; k < values; ++k) table.values[k] += others[(part - 1) * values + k];
   }
 }
 
@@ -73,7 +95,7 @@ void TrainingSet::share_dot_products(double uses, Index problem_rows, Index cach
   table_ = Storage(n * stride * size_of<double>);
   const simd::Tile<double> table{static_cast<double*>(table_.data()), n, stride, stride};
   if (space_.layout == Layout::dense) {
-    add_dense_dots(points_, table, team);
+    write_dense_dots(points_, table, team);
   } else {
     write_sparse_dots(points_, table, team);
   }

@@ -48,6 +48,16 @@ Index working_set_size(const Gram<T>& gram, Index values_spent) {
   return round_up(std::max(usual, std::min({usual << doublings, n / 2, largest_working_set})), 64);
 }
 
+/// The variables that move need their whole rows. On text, unless many stay idle, it is cheaper to
+/// get all the rows first, and copy the working set's block from them.
+template <class T>
+bool rows_are_due(const Gram<T>& gram, Index set_size, double idle_share) {
+  constexpr double block_cost = 16;  // for each value: a block has its own index, of short lists
+  return gram.matrix().points().space().layout == Layout::inverted &&
+         !gram.matrix().points().is_tabulated() &&
+         idle_share * static_cast<double>(gram.size()) < block_cost * static_cast<double>(set_size);
+}
+
 /// The gap that rounding alone can sustain: a score cannot change by less than its last digit, nor
 /// by less than the last digit of a free variable changes it.
 template <class T>
@@ -176,7 +186,11 @@ void Decomposition<T>::solve_working_set(Level& level, const Extremes& extremes)
                                                 working_set_size(level.gram, level.values_spent),
                                                 !has_many_features(level.gram));
   const double tolerance = std::max(level.tolerance / 2, working_set_gap_share * extremes.gap());
+  if (level.cached && rows_are_due(level.gram, std::ssize(part), level.idle_share)) {
+    level.gram.prefetch(part);
+  }
   const Index moved = solve_part(level, part, tolerance, true, working_set_rounds);
+  level.idle_share = 1 - static_cast<double>(moved) / static_cast<double>(part.size());
 
   if (level.momentum.ends_sweep(level.variables, moved, std::ssize(part)) &&
       level.variables.extremes().gap() >= level.tolerance) {

@@ -41,6 +41,7 @@ class Decomposition {
     Index round = 0;
     WorkingSets working_sets{};
     Momentum momentum{};
+    double idle_share = 1;   ///< Of the last working set.
     Index values_spent = 0;  ///< On working sets, supposing that a cache never misses.
 
     bool uses_cache() const { return direct || cached; }
