@@ -203,6 +203,7 @@ def test_a_test_file_may_have_fewer_or_more_features(run):
         (b"", "train -t 4 two", "0:<row number>"),
         (b"1 0:1 1:1 2:0\n0 0:2 2:1\n", "train -t 4 bad", "row 2: .*all 2 values"),
         (b"1 0:1.7 1:1 2:0\n0 0:2 1:0 2:1\n", "train -t 4 bad", "0:<row number>"),
+        (b"1 2000000000:1\n0 1:1\n", "train -t 4 bad", "0:<row number>"),
         (b"1 1:1\n", "train -s 3 -b 1 bad", "at least 2 rows"),
         (b"", "train two no/such/folder", "no/such/folder"),
         (b"", "predict two two out", "two, line 1: "),

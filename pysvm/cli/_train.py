@@ -100,7 +100,7 @@ def _density_marks(decisions: Floats) -> Floats:
 def _precomputed(path: str, X: Matrix) -> tuple[Floats, Array]:
     """The square kernel matrix, and the rows' own numbers."""
     numbers = X[:, 0].toarray().ravel()
-    if not np.isin(numbers, np.arange(1, X.shape[1])).all():
+    if not ((numbers >= 1) & (numbers < X.shape[1]) & (numbers % 1 == 0)).all():
         raise ValueError(f"{path}: each row of a precomputed kernel must start with 0:<row number>")
     numbers = numbers.astype(int)
     return kernel_columns(path, X, numbers.max())[:, numbers - 1], numbers
