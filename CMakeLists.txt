@@ -93,6 +93,7 @@ add_library(core STATIC
   csrc/svm/predictor.cpp
   csrc/svm/screen.cpp
   csrc/svm/search.cpp
+  csrc/svm/sigmoid.cpp
   csrc/svm/train.cpp
   csrc/svm/verdicts.cpp)
 target_link_libraries(core PUBLIC Threads::Threads)

@@ -26,7 +26,13 @@ from pysvm._validation import (
 
 NOT_FINITE = "The dual coefficients or intercepts are not finite"
 #: What one fit may set, and the next may not.
-_OPTIONAL_STATE = ("n_features_in_", "feature_names_in_", "_kernel_call", "_libsvm_extras")
+_OPTIONAL_STATE = (
+    "n_features_in_",
+    "feature_names_in_",
+    "_kernel_call",
+    "_libsvm_extras",
+    "_precedence",
+)
 
 Self = TypeVar("Self", bound="BaseSVM")
 Estimator = TypeVar("Estimator")
@@ -179,6 +185,7 @@ class BaseSVM(SVMModel):
         kernel = self._resolve_kernel(0.0 if self.kernel == "linear" else self.gamma, data)
         C = float(getattr(self, "C", 1.0))
         start = self._warm_start(earlier, training.matrix, C) if self.warm_start else None
+        seed = self._calibration_seed()
         bar = progress_bar(self, "pairs") if self.verbose else nullcontext(None)
         with bar as on_progress, explained_overflow():
             result = _core.train(
@@ -190,7 +197,7 @@ class BaseSVM(SVMModel):
                 core_kernel(*kernel),
                 _core.Setting(C, getattr(self, "nu", 0.0), getattr(self, "epsilon", 0.0)),
                 self._limits(),
-                self._calibration_seed(),
+                None if seed is None else (seed, training.sample_weights),
                 start,
                 on_progress,
             )

@@ -25,6 +25,7 @@ from pysvm._validation import (
 FORMAT_VERSION = 1
 _VERSION_KEY = "_pysvm_format"
 _NO_SIGMOIDS = np.empty(0)
+_OWN_ORDER = np.empty(0, dtype=np.intp)
 
 
 def as_csr(*arguments: Any, **options: Any) -> Matrix:
@@ -83,6 +84,7 @@ class _PackedModel:
             support,
             state["_n_support"],
             signed_coefficients(state),
+            state.get("_precedence", _OWN_ORDER),
             state["shape_fit_"][0 if state["_kernel"][0] == "precomputed" else 1],
             threads,
             single_use,
@@ -104,6 +106,7 @@ class SVMModel(BaseEstimator):  # type: ignore[misc]
     _kernel: tuple[str, float, float, int]  # name, gamma, coef0 and degree, as they were fitted
     _kernel_call: tuple[Any, Input]  # only for a callable kernel: it, and the training data
     _n_support: Array
+    _precedence: Array  # only from a LIBSVM file: each class's place in the order that settles ties
     dual_coef_: Matrix
     intercept_: Floats
 

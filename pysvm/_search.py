@@ -98,7 +98,7 @@ def run_piece(study: Study, piece: Piece, on_progress: OnProgress | None = None)
     prototype, matrix = study.prototype, study.training.matrix
     trains, tests = zip(*(study.splits[fold] for fold in piece.folds), strict=True)
     weights, readers = zip(*(_fold_weights(study, fold) for fold in piece.folds), strict=True)
-    data = prototype._core_data(matrix)
+    data, sample_weights = prototype._core_data(matrix), study.training.sample_weights
     # A piece with gamma="scale" has one fold, whose training rows alone set the scale.
     seen = prototype._core_data(matrix[trains[0]]) if "scale" in piece.gammas.values() else data
     kernels = [prototype._resolve_kernel(gamma, seen) for gamma in piece.gammas.values()]
@@ -108,7 +108,10 @@ def run_piece(study: Study, piece: Piece, on_progress: OnProgress | None = None)
             prototype._formulation,
             study.training.targets,
             prototype._class_count(),
-            list(zip(weights, tests, strict=True)),
+            [
+                (own, np.bincount(train, sample_weights[train], len(own)), test)
+                for own, train, test in zip(weights, trains, tests, strict=True)
+            ],
             [core_kernel(*kernel) for kernel in kernels],
             [_core.Setting(C, 0.0, epsilon) for C, epsilon in study.settings],
             prototype._limits(),

@@ -13,12 +13,16 @@ class HeldPredictor {
   /// `columns` is the width of the rows to come: for a precomputed kernel, the training rows.
   HeldPredictor(const Kernel& kernel, const py::handle& support_vectors,
                 const Array<Index>& support, const Array<Index>& counts,
-                const Array<double>& coefficients, Index columns, Index threads, bool single_use)
+                const Array<double>& coefficients, const Array<Index>& precedence, Index columns,
+                Index threads, bool single_use)
       : support_vectors_(support_vectors),
         columns_(columns),
         given_(kernel.kind == KernelKind::precomputed) {
     Expansion expansion = make_expansion(support, counts, coefficients,
                                          given_ ? columns : std::numeric_limits<Index>::max());
+    expansion.precedence = to_vector(precedence);
+    require(precedence.size() == 0 || precedence.size() == counts.size(),
+            "the order of ties does not fit the classes");
     require(given_ || (support_vectors_->rows == expansion.size() &&
                        support_vectors_->columns == columns && columns > 0),
             "the support vectors have the wrong shape");
@@ -86,7 +90,7 @@ void register_prediction(py::module_& module) {
       .value("probabilities", Output::probabilities);
   py::class_<HeldPredictor>(module, "Predictor")
       .def(py::init<const Kernel&, const py::handle&, const Array<Index>&, const Array<Index>&,
-                    const Array<double>&, Index, Index, bool>())
+                    const Array<double>&, const Array<Index>&, Index, Index, bool>())
       .def("predict", &HeldPredictor::predict)
       .def("normals", &HeldPredictor::linear_normals);
 }

@@ -110,13 +110,16 @@ using EarlierModel = std::tuple<Array<Index>, Array<Index>, Array<double>, doubl
 py::dict train_model(const Data& data, Formulation formulation, const Array<double>& targets,
                      Index classes, const Array<double>& weights, const Kernel& kernel,
                      const Setting& setting, const Limits& limits,
-                     std::optional<std::uint64_t> calibration_seed,
+                     const std::optional<std::pair<std::uint64_t, Array<double>>>& calibration,
                      const std::optional<EarlierModel>& earlier, const py::handle& on_progress) {
   const Task task = make_task(data, formulation, targets, classes, kernel);
   require(weights.size() == targets.size(), "There must be one weight for each row.");
   Progress progress;
-  TrainingPlan plan{kernel,           setting, limits.options(progress), limits.cache_bytes(),
-                    calibration_seed, {}};
+  TrainingPlan plan{kernel, setting, limits.options(progress), limits.cache_bytes(), {}, {}};
+  if (calibration) {
+    require(calibration->second.size() == targets.size(), "There must be one weight for each row.");
+    plan.calibration = {calibration->first, view(calibration->second)};
+  }
   if (earlier) {
     const auto& [support, counts, coefficients, growth] = *earlier;
     require(counts.size() == classes, "The earlier model has other classes.");
@@ -134,24 +137,25 @@ py::dict train_model(const Data& data, Formulation formulation, const Array<doub
   return result;
 }
 
-py::dict search_grid(const Data& data, Formulation formulation, const Array<double>& targets,
-                     Index classes,
-                     const std::vector<std::pair<Array<double>, Array<Index>>>& folds,
-                     std::vector<Kernel> kernels, std::vector<Setting> settings,
-                     const Limits& limits, bool keep_models,
-                     std::optional<std::uint64_t> calibration_seed, const py::handle& on_progress) {
+py::dict search_grid(
+    const Data& data, Formulation formulation, const Array<double>& targets, Index classes,
+    const std::vector<std::tuple<Array<double>, Array<double>, Array<Index>>>& folds,
+    std::vector<Kernel> kernels, std::vector<Setting> settings, const Limits& limits,
+    bool keep_models, std::optional<std::uint64_t> calibration_seed,
+    const py::handle& on_progress) {
   require(!kernels.empty() && !settings.empty() && !folds.empty(), "The grid is empty.");
   const Task task = make_task(data, formulation, targets, classes, kernels[0]);
   Progress progress;
   SearchPlan plan{std::move(kernels),       std::move(settings),  {},
                   limits.options(progress), limits.cache_bytes(), keep_models,
                   calibration_seed};
-  for (const auto& [weights, test_rows] : folds) {
-    require(weights.size() == targets.size(), "There must be one weight for each row.");
+  for (const auto& [weights, sample_weights, test_rows] : folds) {
+    require(weights.size() == targets.size() && sample_weights.size() == targets.size(),
+            "There must be one weight for each row.");
     for (const Index row : view(test_rows)) {
       require(row >= 0 && row < targets.size(), "A test row is out of range.");
     }
-    plan.folds.push_back({view(weights), to_vector(test_rows)});
+    plan.folds.push_back({view(weights), view(sample_weights), to_vector(test_rows)});
   }
   std::vector<Trial> trials;
   run_unlocked(

@@ -135,7 +135,10 @@ BinaryFit BinaryTrainer::solve(const PosedProblem& posed, const Options& options
   const double level = posed.problem.groups == 2 && !lost_tube ? first / 2 + second / 2 : first;
   double divisor = 1;
   if (posed.problem.scale_is_margin) {
-    divisor = std::abs(second - first) / 2;
+    // Under an indefinite kernel the classes can end on each other's sides. The margin and
+    // beta' K beta are then negative, and the division turns the model round.
+    divisor = (second - first) / 2;
+    if (solution.summary.objective >= 0) divisor = std::abs(divisor);
     if (divisor == 0) divisor = 1;
   }
   const double intercept = level / divisor + posed.target_offset;

@@ -20,72 +20,25 @@ Indices stratified_folds(std::span<const double> signs, std::uint64_t seed) {
   return fold_of;
 }
 
-/// The cross-entropy of a sigmoid, with its gradient and Hessian in (slope, offset).
-struct Loss {
-  double value = 0;
-  double gradient[2] = {};
-  double hessian[3] = {1e-12, 0, 1e-12};
+/// A few held-out values can show no trend, or the wrong one, by chance. The probabilities must
+/// keep the model's order all the same, so the log-odds rise by at least this across its rows.
+constexpr double least_rise = 0.25;
 
-  Loss(Sigmoid sigmoid, std::span<const double> decisions, std::span<const double> targets) {
-    for (Index i = 0; i < std::ssize(decisions); ++i) {
-      const double f = decisions[i];
-      const double z = sigmoid.slope * f + sigmoid.offset;
-      const double small = std::exp(-std::abs(z));
-      const double p = (z > 0 ? small : 1) / (1 + small);
-      value += targets[i] * z + std::log(1 + small) - std::min(z, 0.0);
-      gradient[0] += f * (targets[i] - p);
-      gradient[1] += targets[i] - p;
-      hessian[0] += f * f * p * (1 - p);
-      hessian[1] += f * p * (1 - p);
-      hessian[2] += p * (1 - p);
-    }
-  }
-};
-
-/// Platt's (1999) smoothed targets, and Newton's method with backtracking (Lin, Lin and Weng 2007).
-Sigmoid fit_sigmoid(std::span<const double> decisions, std::span<const double> signs) {
-  const auto count = static_cast<double>(signs.size());
-  const auto positives = static_cast<double>(std::count(signs.begin(), signs.end(), 1.0));
-  std::vector<double> targets;
-  for (const double sign : signs) {
-    targets.push_back(sign > 0 ? (positives + 1) / (positives + 2) : 1 / (count - positives + 2));
-  }
-  const double mean = std::accumulate(targets.begin(), targets.end(), 0.0) / count;
-  const Sigmoid flat{.slope = 0, .offset = std::log((1 - mean) / mean)};
-
-  Sigmoid best = flat;
-  Loss loss(best, decisions, targets);
-  for (int iteration = 0; iteration < 100; ++iteration) {
-    const auto [a, b, c] = loss.hessian;
-    const auto [g, h] = loss.gradient;
-    const Sigmoid step{(b * h - c * g) / (a * c - b * b), (b * g - a * h) / (a * c - b * b)};
-    const double promise = -(g * step.slope + h * step.offset);
-    if (!(promise > 1e-9 * count)) break;
-    double length = 1;
-    for (int halvings = 0;; ++halvings, length /= 2) {
-      if (halvings == 30) return best.slope < 0 ? best : flat;
-      const Sigmoid trial{best.slope + length * step.slope, best.offset + length * step.offset};
-      const Loss trial_loss(trial, decisions, targets);
-      if (!(trial_loss.value < loss.value - 1e-4 * length * promise)) continue;
-      best = trial;
-      loss = trial_loss;
-      break;
-    }
-  }
-  // The loss is convex, so if its minimum runs against the decision value, flat is the best left.
-  return best.slope < 0 ? best : flat;
+double spread(std::span<const double> values) {
+  const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
+  return *highest - *lowest;
 }
 
 }  // namespace
 
 void calibrate(BinaryTrainer& trainer, const BinaryFit& whole, const Setting& setting,
-               std::span<const double> weights, const Options& options, std::uint64_t seed,
-               PairModel& model) {
+               std::span<const double> weights, const Options& options,
+               const Calibration& calibration, PairModel& model, Team& team) {
   const Indices used =
       indices_where(std::ssize(weights), [&](Index row) { return weights[row] > 0; });
   const std::vector<double> signs = take(trainer.targets(), used);
   const Index n = std::ssize(used);
-  const Indices fold_of = stratified_folds(signs, seed);
+  const Indices fold_of = stratified_folds(signs, calibration.seed);
   const Index positives = std::count(signs.begin(), signs.end(), 1.0);
 
   std::vector<double> decisions(n);
@@ -94,6 +47,7 @@ void calibrate(BinaryTrainer& trainer, const BinaryFit& whole, const Setting& se
     decisions[k] = whole.decision(used[k]);
     largest = std::max(largest, std::abs(decisions[k] - whole.intercept));
   }
+  const double fitted_spread = spread(decisions);
   Options rough = options;
   rough.certify = false;
   // With a small C the decision values are small, and the tolerance must be small beside them.
@@ -115,7 +69,9 @@ void calibrate(BinaryTrainer& trainer, const BinaryFit& whole, const Setting& se
     }
     for (const Index k : held_out) decisions[k] = part.decision(used[k]);
   }
-  model.sigmoid = fit_sigmoid(decisions, signs);
+  const double widest = std::max(fitted_spread, spread(decisions));
+  model.sigmoid = fit_sigmoid({std::move(decisions), signs, take(calibration.sample_weights, used)},
+                              least_rise / (widest > 1e-12 ? widest : 1), team);
 }
 
 }  // namespace pysvm

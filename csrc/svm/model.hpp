@@ -9,6 +9,7 @@
 
 #include "base/matrix.hpp"
 #include "solver/options.hpp"
+#include "svm/sigmoid.hpp"
 
 namespace pysvm {
 
@@ -38,17 +39,14 @@ void for_each_pair(Index classes, Visitor visit) {
   }
 }
 
-/// P(first class) = 1 / (1 + exp(slope * f + offset))
-struct Sigmoid {
-  double slope = 0;
-  double offset = 0;
-};
-
 /// The part of a model that multiplies kernel values.
 struct Expansion {
   Indices support;       ///< Rows of the training data.
   Indices class_starts;  ///< Class c has support vectors [class_starts[c], class_starts[c + 1]).
   std::vector<double> coefficients;  ///< Row-major, with one column for each support vector.
+
+  /// Each class's place in the order that settles ties. If empty, that is their own order.
+  Indices precedence{};
 
   Index classes() const { return std::ssize(class_starts) - 1; }
   Index size() const { return std::ssize(support); }

@@ -87,8 +87,9 @@ class Search {
         if (needs_models_) {
           result = PairModel(rows, *fit);
           if (const auto seed = plan_->calibration_seed) {
-            calibrate(trainer, *fit, setting, weights, plan_->options, scramble(*seed) + pair,
-                      result);
+            calibrate(trainer, *fit, setting, weights, plan_->options,
+                      {scramble(*seed) + pair, take(plan_->folds[fold].sample_weights, rows)},
+                      result, *team_);
           }
         } else {
           result.summary = fit->summary;

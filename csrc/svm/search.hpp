@@ -11,7 +11,8 @@
 namespace pysvm {
 
 struct Fold {
-  std::span<const double> weights;  ///< For every row; zero outside the training part.
+  std::span<const double> weights;         ///< For every row; zero outside the training part.
+  std::span<const double> sample_weights;  ///< The same, without the class weights.
   Indices test_rows;
 };
 

@@ -1,7 +1,5 @@
 #include "svm/train.hpp"
 
-#include "svm/calibration.hpp"
-
 namespace pysvm {
 namespace {
 
@@ -34,9 +32,11 @@ PairModel train_pair(const KernelMatrix& matrix, const Task& task, const OneVsOn
                                        plan.warm_start->growth, plan.setting, weights, plan.options)
                       : trainer.fit(plan.setting, weights, plan.options);
   PairModel result(rows, fit);
-  if (plan.calibration_seed) {
-    calibrate(trainer, fit, plan.setting, weights, plan.options,
-              scramble(*plan.calibration_seed) + number, result);
+  if (plan.calibration) {
+    calibrate(
+        trainer, fit, plan.setting, weights, plan.options,
+        {scramble(plan.calibration->seed) + number, take(plan.calibration->sample_weights, rows)},
+        result, matrix.team());
   }
   return result;
 }

@@ -1,7 +1,7 @@
 // Fits one model.
 #pragma once
 
-#include "svm/one_vs_one.hpp"
+#include "svm/calibration.hpp"
 
 namespace pysvm {
 
@@ -16,7 +16,7 @@ struct TrainingPlan {
   Setting setting;
   Options options;
   Index cache_bytes = 200 * megabyte;
-  std::optional<std::uint64_t> calibration_seed;  ///< Probabilities are fitted if it is set.
+  std::optional<Calibration> calibration;  ///< Probabilities are fitted if it is set.
   std::optional<WarmStart> warm_start;
 };
 

@@ -28,6 +28,7 @@ void Verdicts::write(Output output, const double* decisions, double* result) {
 
 /// A decision value of exactly zero votes for the second class.
 Index Verdicts::most_voted(const double* decisions) {
+  if (!expansion_->precedence.empty()) return most_voted_by_precedence(decisions);
   if (classes_ == 2) return *decisions > 0 ? 0 : 1;
   std::fill(votes_.begin(), votes_.end(), 0);
   const Index classes = classes_;
@@ -41,6 +42,21 @@ Index Verdicts::most_voted(const double* decisions) {
     votes_[first] += wins;
   }
   return std::max_element(votes_.begin(), votes_.end()) - votes_.begin();
+}
+
+Index Verdicts::most_voted_by_precedence(const double* decisions) {
+  const Indices& places = expansion_->precedence;
+  std::fill(votes_.begin(), votes_.end(), 0);
+  for_each_pair(classes_, [&](Index number, ClassPair pair) {
+    const bool in_order = places[pair.first] < places[pair.second];
+    const bool won = in_order ? decisions[number] > 0 : !(decisions[number] < 0);
+    ++votes_[won ? pair.first : pair.second];
+  });
+  Index best = 0;
+  for (Index c = 1; c < classes_; ++c) {
+    if (std::pair(votes_[c], places[best]) > std::pair(votes_[best], places[c])) best = c;
+  }
+  return best;
 }
 
 /// scikit-learn's "ovr" scores. Here a decision value of exactly zero votes for the first class.

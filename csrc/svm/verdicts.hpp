@@ -7,7 +7,7 @@ namespace pysvm {
 
 enum class Output : std::uint8_t {
   pair_values,    ///< The decision values themselves.
-  label,          ///< The class with the most votes; the lowest one among equals.
+  label,          ///< The class with the most votes; the first one among equals.
   class_scores,   ///< For each class its votes, with the summed decision values to break ties.
   probabilities,  ///< One for each class.
 };
@@ -25,6 +25,7 @@ class Verdicts {
 
  private:
   Index most_voted(const double* decisions);
+  Index most_voted_by_precedence(const double* decisions);
   void class_scores(const double* decisions, double* scores);
   double first_wins(Index pair, const double* decisions) const;
   void couple(const double* decisions, double* probabilities);

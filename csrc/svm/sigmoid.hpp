@@ -1,0 +1,24 @@
+// Platt scaling: the sigmoid that turns one pair's decision values into probabilities.
+#pragma once
+
+#include "base/team.hpp"
+
+namespace pysvm {
+
+/// P(first class) = 1 / (1 + exp(slope * f + offset)). The slope is negative.
+struct Sigmoid {
+  double slope = -1;
+  double offset = 0;
+};
+
+/// Rows to fit a sigmoid on. A sign is +1 for the first class, and each weight is positive.
+struct LabelledDecisions {
+  std::vector<double> decisions;
+  std::vector<double> signs;
+  std::vector<double> weights;
+};
+
+/// The sigmoid of least cross-entropy, among those that are at least as steep as `least_slope`.
+Sigmoid fit_sigmoid(LabelledDecisions rows, double least_slope, Team& team);
+
+}  // namespace pysvm
