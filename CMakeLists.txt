@@ -62,6 +62,7 @@ add_library(core STATIC
   csrc/base/worker.cpp
   csrc/simd/dispatch.cpp
   csrc/kernel/columns.cpp
+  csrc/kernel/error_bound.cpp
   csrc/kernel/evaluator.cpp
   csrc/kernel/feature_space.cpp
   csrc/kernel/gram.cpp
@@ -72,6 +73,7 @@ add_library(core STATIC
   csrc/kernel/statistics.cpp
   csrc/kernel/symmetric.cpp
   csrc/kernel/training_set.cpp
+  csrc/kernel/weighted_sum.cpp
   csrc/solver/certificate.cpp
   csrc/solver/cholesky.cpp
   csrc/solver/decomposition.cpp

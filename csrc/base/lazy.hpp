@@ -15,12 +15,11 @@ class Lazy {
   Lazy& operator=(const Lazy&) = delete;
   ~Lazy() { delete value_.load(); }
 
-  /// The arguments are those of T's constructor.
-  template <class... Arguments>
-  const T& get(Arguments&&... arguments) const {
+  template <class Builder>
+  const T& get(Builder build) const {
     const T* value = value_;
     if (value == nullptr) {
-      auto built = std::make_unique<T>(std::forward<Arguments>(arguments)...);
+      std::unique_ptr<const T> built(new T(build()));
       if (value_.compare_exchange_strong(value, built.get())) value = built.release();
     }
     return *value;

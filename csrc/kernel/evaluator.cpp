@@ -7,8 +7,7 @@ namespace {
 
 /// Leaves most of the first-level cache to the operands.
 constexpr Index tile_bytes = 12 * kilobyte;
-/// A float32 sum of more terms than this would add more error than its terms have.
-constexpr Index longest_sum = 1024;
+constexpr Index widest_tile = 1024;
 /// The vector loops give zero for a power of two below this, in either precision.
 constexpr double underflow_exponent = -1000;
 
@@ -27,7 +26,7 @@ Index Evaluator<T>::tile_width(Index height) const {
   constexpr Index panel = simd::panel_width<T>;
   if (columns_->takes_slices()) return 16 * panel;  // each slice is loaded once for these
   return panel *
-         std::clamp<Index>(tile_bytes / (height * panel * size_of<T>), 1, longest_sum / panel);
+         std::clamp<Index>(tile_bytes / (height * panel * size_of<T>), 1, widest_tile / panel);
 }
 
 template <class T>
@@ -108,19 +107,6 @@ void Evaluator<T>::apply_gaussian(IndexSpan rows, Index first, simd::Tile<T> til
   for (const auto& [value, distance] : redone) {
     *value = static_cast<T>(std::exp(-kernel.gamma * distance));
   }
-}
-
-template <class T>
-void Evaluator<T>::add_weighted_sums(IndexSpan rows, const T* weights, double* sums) {
-  const Buffer<T> partial(std::min(tile_height(), std::ssize(rows)) * padded<T>(1), T{0});
-  for_each_tile(rows, 0, columns_->size(), [&](simd::Tile<T> tile, Index row, Index column) {
-    simd::ops<T>().accumulate(tile, weights + column, partial.data());
-    const Index end = column + tile.columns;
-    const bool is_long = std::is_same_v<T, float> && end / longest_sum > column / longest_sum;
-    if (end == columns_->padded_size() || is_long) {
-      simd::ops<T>().collect(partial.data(), tile.rows, sums + row);
-    }
-  });
 }
 
 template class Evaluator<float>;

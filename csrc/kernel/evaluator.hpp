@@ -38,9 +38,6 @@ class Evaluator {
     }
   }
 
-  /// sums[k] += the sum over columns j of K(rows[k], j) * weights[j]. `weights` is padded.
-  void add_weighted_sums(IndexSpan rows, const T* weights, double* sums);
-
   Index tile_height() const;
 
  private:

@@ -160,7 +160,25 @@ void Gram<T>::prefetch(IndexSpan variables) {
 }
 
 template <class T>
-void Gram<T>::subtract_cached(IndexSpan columns, std::span<const double> weights, double* target) {
+void Gram<T>::add_errors(IndexSpan columns, std::span<const double> weights,
+                         BoundedSums& target) const {
+  const std::vector<double>& factor = matrix_->factors<T>();
+  double size_sum = 0;
+  for (Index j = 0; j < std::ssize(columns); ++j)
+    size_sum += column_size<T>(weights[j], factor[points_[columns[j]]]);
+  // The terms leave the target one by one, in float64.
+  const double sequence = roundoff<double> * static_cast<double>(columns.size());
+  const double per_factor = (roundoff<T> + sequence / sum_roundings) * size_sum;
+  for (Index v = 0; v < size(); ++v) {
+    target.errors[v] += per_factor * factor[points_[v]] + sequence * std::abs(target.values[v]);
+  }
+}
+
+template <class T>
+void Gram<T>::subtract_cached(IndexSpan columns, std::span<const double> weights,
+                              BoundedSums& sums) {
+  add_errors(columns, weights, sums);
+  double* target = sums.values.data();
   // The rows of a given matrix are best read where they are, if this block has much of each.
   if (is_given() && 2 * size() > matrix_->points().size()) {
     matrix_->subtract_given(points_, take(points_, columns), weights, target);

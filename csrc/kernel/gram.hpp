@@ -53,10 +53,11 @@ class Gram {
   bool suits_caching() const;
 
   /// target -= K[:, columns] * weights, through the cache.
-  void subtract_cached(IndexSpan columns, std::span<const double> weights, double* target);
+  void subtract_cached(IndexSpan columns, std::span<const double> weights, BoundedSums& target);
 
  private:
   Index key(Index v) const { return v > 0 && points_[v] == points_[v - 1] ? v - 1 : v; }
+  void add_errors(IndexSpan columns, std::span<const double> weights, BoundedSums& target) const;
   const T* fetch_one(Index v);
   std::vector<const T*> fetch(IndexSpan variables);
   const T* parent_row(Index v) const;

@@ -1,5 +1,7 @@
 #include "kernel/kernel_matrix.hpp"
 
+#include "kernel/weighted_sum.hpp"
+
 namespace pysvm {
 namespace {
 
@@ -22,8 +24,8 @@ void copy_tile(simd::Tile<T> tile, T* const* rows, Index column) {
 }  // namespace
 
 template <class T>
-std::vector<double> KernelMatrix::product(IndexSpan rows, IndexSpan columns,
-                                          std::span<const double> weights) const {
+BoundedSums KernelMatrix::product(IndexSpan rows, IndexSpan columns,
+                                  std::span<const double> weights) const {
   Indices points;
   std::vector<double> merged;
   for (Index j = 0; j < std::ssize(columns);) {
@@ -46,37 +48,43 @@ std::vector<double> KernelMatrix::product(IndexSpan rows, IndexSpan columns,
     if (distinct.empty() || distinct.back() != row) distinct.push_back(row);
     places.push_back(std::ssize(distinct) - 1);
   }
-  return take(multiply(distinct), places);
+  const BoundedSums sums = multiply(distinct);
+  return {take(sums.values, places), take(sums.errors, places)};
 }
 
-std::vector<double> KernelMatrix::product_through_weights(IndexSpan rows, IndexSpan columns,
-                                                          std::span<const double> weights) const {
+BoundedSums KernelMatrix::product_through_weights(IndexSpan rows, IndexSpan columns,
+                                                  std::span<const double> weights) const {
   const Buffer<double> w = points_->zero_vectors(1);
   points_->add_to(w.data(), columns, weights);
-  std::vector<double> sums(rows.size());
+  const std::vector<double>& factor = factors<double>();
+  double size = 0;
+  for (Index j = 0; j < std::ssize(columns); ++j)
+    size += column_size<double>(weights[j], factor[columns[j]]);
+  BoundedSums sums{std::vector<double>(rows.size()), std::vector<double>(rows.size())};
   team_->for_ranges(std::ssize(rows), 4, points_->pass_cycles(), [&](Index first, Index last) {
-    points_->project(rows.subspan(first, last - first), w.data(), &sums[first]);
+    points_->project(rows.subspan(first, last - first), w.data(), &sums.values[first]);
+    for (Index k = first; k < last; ++k) sums.errors[k] = roundoff<double> * factor[rows[k]] * size;
   });
   return sums;
 }
 
 template <class T>
-std::vector<double> KernelMatrix::product_through_tiles(IndexSpan rows, IndexSpan columns,
-                                                        std::span<const double> weights) const {
-  std::vector<double> sums(rows.size());
+BoundedSums KernelMatrix::product_through_tiles(IndexSpan rows, IndexSpan columns,
+                                                std::span<const double> weights) const {
+  BoundedSums sums{std::vector<double>(rows.size()), std::vector<double>(rows.size())};
+  const std::vector<double>& factor = factors<T>();
   const Index chunk = chunk_size<T>(*points_);
   for (Index start = 0; start < std::ssize(columns) && !rows.empty(); start += chunk) {
     team_->check_in();
     const Index count = std::min(chunk, std::ssize(columns) - start);
     const IndexSpan part = columns.subspan(start, count);
     const Columns<T> packed(kernel_, *points_, Indices(part.begin(), part.end()), *team_);
-    const Buffer<T> factors(packed.padded_size(), T{0});
-    for (Index j = 0; j < count; ++j) factors[j] = static_cast<T>(weights[start + j]);
+    const WeightedSum<T> sum(packed, weights.subspan(start, count), factor);
 
     const double cycles = static_cast<double>(count + 16) * cycles_per_value<T>(*points_);
     team_->for_ranges(std::ssize(rows), points_->tile_size(), cycles, [&](Index first, Index last) {
-      Evaluator<T>(*points_, packed)
-          .add_weighted_sums(rows.subspan(first, last - first), factors.data(), &sums[first]);
+      sum.add(*points_, rows.subspan(first, last - first), factor, &sums.values[first],
+              &sums.errors[first]);
     });
   }
   values_computed_ += std::ssize(rows) * std::ssize(columns);
@@ -126,10 +134,10 @@ void KernelMatrix::write_row(Index row, Evaluator<T>& evaluator, Index columns, 
   values_computed_ += columns;
 }
 
-template std::vector<double> KernelMatrix::product<float>(IndexSpan, IndexSpan,
-                                                          std::span<const double>) const;
-template std::vector<double> KernelMatrix::product<double>(IndexSpan, IndexSpan,
-                                                           std::span<const double>) const;
+template BoundedSums KernelMatrix::product<float>(IndexSpan, IndexSpan,
+                                                  std::span<const double>) const;
+template BoundedSums KernelMatrix::product<double>(IndexSpan, IndexSpan,
+                                                   std::span<const double>) const;
 template void KernelMatrix::write_rows(IndexSpan, const Columns<float>&, float* const*) const;
 template void KernelMatrix::write_rows(IndexSpan, const Columns<double>&, double* const*) const;
 template void KernelMatrix::write_row(Index, Evaluator<float>&, Index, float*) const;

@@ -3,6 +3,8 @@
 
 #include <atomic>
 
+#include "base/lazy.hpp"
+#include "kernel/error_bound.hpp"
 #include "kernel/evaluator.hpp"
 
 namespace pysvm {
@@ -37,8 +39,14 @@ class KernelMatrix {
   /// K[rows, columns] * weights, with kernel values of type T. A point that repeats its
   /// neighbour in either list costs nothing more.
   template <class T>
-  std::vector<double> product(IndexSpan rows, IndexSpan columns,
-                              std::span<const double> weights) const;
+  BoundedSums product(IndexSpan rows, IndexSpan columns, std::span<const double> weights) const;
+
+  /// The factors of kernel/error_bound.hpp, one for each point.
+  template <class T>
+  const std::vector<double>& factors() const {
+    return factors_[std::is_same_v<T, double>].get(
+        [&] { return error_factors<T>(kernel_, *points_); });
+  }
 
   /// target -= K[rows, columns] * weights for a precomputed kernel, by symmetry from its own rows.
   void subtract_given(IndexSpan rows, IndexSpan columns, std::span<const double> weights,
@@ -56,15 +64,16 @@ class KernelMatrix {
   Index values_computed() const { return values_computed_; }
 
  private:
-  std::vector<double> product_through_weights(IndexSpan rows, IndexSpan columns,
-                                              std::span<const double> weights) const;
+  BoundedSums product_through_weights(IndexSpan rows, IndexSpan columns,
+                                      std::span<const double> weights) const;
   template <class T>
-  std::vector<double> product_through_tiles(IndexSpan rows, IndexSpan columns,
-                                            std::span<const double> weights) const;
+  BoundedSums product_through_tiles(IndexSpan rows, IndexSpan columns,
+                                    std::span<const double> weights) const;
 
   Kernel kernel_;
   const Points* points_;
   Team* team_;
+  Lazy<std::vector<double>> factors_[2];
   mutable std::atomic<Index> values_computed_{0};
 };
 

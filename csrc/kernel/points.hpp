@@ -27,11 +27,25 @@ class Points {
   Points(const Matrix& matrix, const FeatureSpace& space, Team& team);
 
   Index size() const { return matrix_.rows; }
+  Index columns() const { return matrix_.columns; }
   const FeatureSpace& space() const { return *space_; }
   const SparseRows& sparse() const { return sparse_; }
 
   /// x.x. For a precomputed kernel, its diagonal.
   double squared_norm(Index i) const { return squared_norms_[i]; }
+
+  /// How often a term of a dot product with point i is rounded at most, its operands included.
+  template <class T>
+  double dot_roundings(Index i) const {
+    // Some float64 products, such as those of a table, are summed in other orders.
+    Index depth = std::is_same_v<T, double> ? columns() + 8 : 0;
+    if (std::is_same_v<T, float> && space_->layout == Layout::dense) {
+      depth = std::min(columns(), simd::dot_run) + columns() / simd::dot_run;
+    } else if (std::is_same_v<T, float> && space_->layout != Layout::table) {
+      depth = sparse_.offsets[i + 1] - sparse_.offsets[i];
+    }
+    return static_cast<double>(depth + 3);
+  }
 
   /// Whether the dot products are looked up in `table` rather than computed.
   bool is_tabulated() const { return space_->layout == Layout::table || table_.rows > 0; }

@@ -1,8 +1,5 @@
-// How much rounding error kernel values carry.
-//
-// Each point has an error weight a, such that K(u, v), computed with unit roundoff e, is off by
-// no more than about e * a(u) * a(v). The solver uses that to choose between float32 and float64,
-// and to know which residuals it must recompute.
+// How much rounding error kernel values are likely to carry: about e * a(u) * a(v), for unit
+// roundoff e. It chooses between float32 and float64. Answers rest on kernel/error_bound.hpp.
 #pragma once
 
 #include <algorithm>

@@ -29,12 +29,9 @@ void for_each_strip(Panels<T> panels, Body body) {
 
 template <int Rows, int Vectors, class T>
 PYSVM_FLATTEN void dense_block(const T* rows, Index row_stride, const T* strip, Index width,
-                               Index features, T* out, Index out_stride, bool resume) {
+                               Index features, T* out, Index out_stride, bool add) {
   Vector<T> sums[Rows][Vectors];
-  unrolled<Rows>([&](int r) {
-    unrolled<Vectors>(
-        [&](int v) { sums[r][v] = resume ? load(out + r * out_stride + v * lanes<T>) : T{0}; });
-  });
+  unrolled<Rows>([&](int r) { unrolled<Vectors>([&](int v) { sums[r][v] = T{0}; }); });
   for (Index f = 0; f < features; ++f, strip += width) {
     Vector<T> columns[Vectors];
     unrolled<Vectors>([&](int v) { columns[v] = load(strip + v * lanes<T>); });
@@ -43,23 +40,29 @@ PYSVM_FLATTEN void dense_block(const T* rows, Index row_stride, const T* strip, 
       unrolled<Vectors>([&](int v) { sums[r][v] = xsimd::fma(value, columns[v], sums[r][v]); });
     });
   }
-  unrolled<Rows>([&](int r) {
-    unrolled<Vectors>(
-        [&](int v) { sums[r][v].store_aligned(out + r * out_stride + v * lanes<T>); });
-  });
+  const auto each_sum = [&](auto visit) {
+    unrolled<Rows>([&](int r) {
+      unrolled<Vectors>([&](int v) { visit(sums[r][v], out + r * out_stride + v * lanes<T>); });
+    });
+  };
+  if (add) each_sum([](Vector<T>& sum, const T* target) { sum += load(target); });
+  each_sum([](Vector<T>& sum, T* target) { sum.store_aligned(target); });
 }
 
 template <class T>
-void dense_dots(Tile<T> rows, Panels<T> columns, Tile<T> out, bool resume) {
+void dense_dots(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add) {
   for_each_strip<block_vectors>(
       columns, [&](const T* strip, Index width, Index column, auto vectors) {
         constexpr int strip_vectors = decltype(vectors)::value;
-        for (Index row = 0; row < out.rows; row += block_rows) {
-          with_constant<block_rows>(out.rows - row, [&](auto height) {
-            dense_block<decltype(height)::value, strip_vectors>(
-                rows.values + row * rows.stride, rows.stride, strip, width, columns.used.count,
-                out.values + row * out.stride + column, out.stride, resume);
-          });
+        for (Index f = 0; f < columns.used.count; f += dot_run) {
+          for (Index row = 0; row < out.rows; row += block_rows) {
+            with_constant<block_rows>(out.rows - row, [&](auto height) {
+              dense_block<decltype(height)::value, strip_vectors>(
+                  rows.values + row * rows.stride + f, rows.stride, strip + f * width, width,
+                  smaller(dot_run, columns.used.count - f), out.values + row * out.stride + column,
+                  out.stride, add || f > 0);
+            });
+          }
         }
       });
 }

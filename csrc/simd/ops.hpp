@@ -23,6 +23,10 @@ struct Slice {
 template <class T>
 inline constexpr Index panel_width = 4 * vector_bytes / size_of<T>;
 
+/// A dense dot product is summed in runs of this many features, so that its rounding error stays
+/// small however wide the rows are. A run of a panel also fits in the first-level cache.
+inline constexpr Index dot_run = 128;
+
 template <class T>
 struct Panels {
   const T* values;
@@ -89,9 +93,9 @@ struct Ops {
   /// Lays up to one padded vector's worth of rows side by side, with zeros for the rest:
   /// out[f * stride + k] = feature f of row k.
   void (*transpose)(Tile<T> rows, T* out, Index stride);
-  /// out[i][j] = row i . the used slice of column j, summed in the order of the features. With
-  /// `resume`, the sums go on from the values in `out`. The rows need no alignment.
-  void (*dense_dots)(Tile<T> rows, Panels<T> columns, Tile<T> out, bool resume);
+  /// out[i][j] = row i . the used slice of column j, summed run by run. With `add`, the sums are
+  /// added to the values in `out`. The rows need no alignment.
+  void (*dense_dots)(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add);
   void (*sparse_dots)(SparseTile<T> rows, Panels<T> columns, Tile<T> out);
 
   /// x -> 2^min(0, scale * x - row_terms[i] - column_terms[j])
@@ -103,8 +107,12 @@ struct Ops {
   /// x -> tanh(gamma * x + coef0)
   void (*sigmoid)(Tile<T> tile, T gamma, T coef0);
 
-  /// Adds tile row i, times the weights, into vector i of `partial` (vector_bytes apart).
+  /// Adds tile row i, times the weights, into vector i of `partial` (vector_bytes apart). Each
+  /// panel's width of terms is summed first.
   void (*accumulate)(Tile<T> tile, const T* weights, T* partial);
+  /// The same for two sets of weights at once.
+  void (*accumulate_two)(Tile<T> tile, const T* weights, T* partial, const T* other_weights,
+                         T* other_partial);
   /// sums[i] += the lanes of vector i of `partial`, which is then cleared.
   void (*collect)(T* partial, Index rows, double* sums);
   /// target -= weights[k] * rows[k][first + ...], for each k in turn. Needs no padding.

@@ -7,17 +7,51 @@ namespace pysvm::simd::PYSVM_TARGET {
 
 template <class T>
 inline constexpr Index partial_stride = vector_bytes / size_of<T>;
+template <class T>
+inline constexpr int partial_vectors = partial_stride<T> / lanes<T>;
+
+template <int Sets, class T>
+void accumulate_sets(Tile<T> tile, const T* const* weights, T* const* partials) {
+  constexpr int panel_vectors = panel_width<T> / lanes<T>;
+  for (Index column = 0; column < tile.columns; column += panel_width<T>) {
+    with_constant<panel_vectors / partial_vectors<T>>(
+        (tile.columns - column) / partial_stride<T>, [&](auto size) {
+          constexpr int vectors = decltype(size)::value * partial_vectors<T>;
+          Vector<T> factors[Sets][vectors];
+          unrolled<Sets>([&](int s) {
+            unrolled<vectors>(
+                [&](int v) { factors[s][v] = load(weights[s] + column + v * lanes<T>); });
+          });
+          for (Index row = 0; row < tile.rows; ++row) {
+            const T* values = tile.values + row * tile.stride + column;
+            Vector<T> sums[Sets];
+            unrolled<vectors>([&](int v) {
+              const Vector<T> value = load(values + v * lanes<T>);
+              unrolled<Sets>([&](int s) {
+                sums[s] =
+                    v == 0 ? value * factors[s][v] : xsimd::fma(value, factors[s][v], sums[s]);
+              });
+            });
+            unrolled<Sets>([&](int s) {
+              T* partial = partials[s] + row * partial_stride<T>;
+              (sums[s] + load(partial)).store_aligned(partial);
+            });
+          }
+        });
+  }
+}
 
 template <class T>
-void accumulate(Tile<T> tile, const T* weights, T* partial) {
-  for (Index row = 0; row < tile.rows; ++row) {
-    const T* values = tile.values + row * tile.stride;
-    Vector<T> sum = load(partial + row * partial_stride<T>);
-    for (Index column = 0; column < tile.columns; column += lanes<T>) {
-      sum = xsimd::fma(load(values + column), load(weights + column), sum);
-    }
-    sum.store_aligned(partial + row * partial_stride<T>);
-  }
+PYSVM_FLATTEN void accumulate(Tile<T> tile, const T* weights, T* partial) {
+  accumulate_sets<1>(tile, &weights, &partial);
+}
+
+template <class T>
+PYSVM_FLATTEN void accumulate_two(Tile<T> tile, const T* weights, T* partial,
+                                  const T* other_weights, T* other_partial) {
+  const T* const both_weights[] = {weights, other_weights};
+  T* const both_partials[] = {partial, other_partial};
+  accumulate_sets<2>(tile, both_weights, both_partials);
 }
 
 template <class T>

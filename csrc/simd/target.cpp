@@ -20,6 +20,7 @@ constexpr Ops<T> loops{
     .polynomial = polynomial<T>,
     .sigmoid = sigmoid<T>,
     .accumulate = accumulate<T>,
+    .accumulate_two = accumulate_two<T>,
     .collect = collect<T>,
     .subtract_rows = subtract_rows<T>,
     .update_and_scan = update_and_scan<T>,

@@ -8,7 +8,6 @@ namespace pysvm {
 
 ErrorModel::ErrorModel(const KernelMatrix& matrix, IndexSpan points)
     : weights_(points.size()),
-      terms_(matrix.points().space().terms),
       bounded_(matrix.kernel().kind == KernelKind::rbf ||
                matrix.kernel().kind == KernelKind::sigmoid) {
   const Index n = std::ssize(points);
@@ -22,7 +21,6 @@ ErrorModel::ErrorModel(const KernelMatrix& matrix, IndexSpan points)
   for (Index v = 0; v < n; ++v) {
     const double squared_norm = matrix.points().squared_norm(points[v]);
     weights_[v] = error_weight(matrix.kernel(), std::max(std::abs(squared_norm), floor));
-    lightest_ = std::min(lightest_, weights_[v]);
     heaviest_ = std::max(heaviest_, weights_[v]);
     if (!std::isfinite(4 * weights_[v] * weights_[v]) || !std::isfinite(4 * squared_norm)) {
       throw std::overflow_error("kernel values overflow");
@@ -56,18 +54,6 @@ bool ErrorModel::float32_suffices(const Problem& problem, double tolerance) cons
          noise < std::min(overestimate * tolerance, tolerable_share_of_scale * problem.scale);
 }
 
-double ErrorModel::amplification(std::span<const double> peaks) const {
-  double sum = 0;
-  double squares = 0;
-  for (Index v = 0; v < std::ssize(peaks); ++v) {
-    const double term = peaks[v] * weights_[v];
-    sum += term;
-    squares += term * term;
-  }
-  // Independent errors add in squares. Those of repeated rows are equal, and add in full.
-  return sum / 8 + std::sqrt(squares) * (8 + std::sqrt(terms_));
-}
-
 double ErrorModel::float64_noise(const Variables& variables) const {
   // A bounded kernel is flat wherever its argument is large, so huge weights do not come true.
   const double cap = bounded_ ? 2 * std::sqrt(far_from_centre) : infinity;
@@ -89,39 +75,34 @@ double ErrorModel::size_for_noise(Index v, double noise) const {
   return std::min(noise / roundoff<double> / (weight * weight), 1e290);
 }
 
-void certify(const Problem& problem, const KernelMatrix& matrix, IndexSpan points,
-             const ErrorModel& errors, double error, Variables& variables) {
-  const Index n = variables.size();
-  const Indices support = indices_where(n, [&](Index v) { return variables.beta()[v] != 0; });
-  // Returns the largest correction, as a share of the error allowed for.
-  const auto recompute = [&](const Indices& chosen) {
-    const std::vector<double> sums = matrix.product<double>(
-        take(points, chosen), take(points, support), take(variables.beta(), support));
-    double worst = 0;
-    for (Index k = 0; k < std::ssize(chosen); ++k) {
-      const Index v = chosen[k];
-      const double exact = problem.target[v] - sums[k];
-      worst = std::max(worst, std::abs(exact - variables.residual[v]) / (error * errors.weight(v)));
-      variables.residual[v] = exact;
-    }
-    return worst;
-  };
-
-  Extremes at_least;
-  for (Index v = 0; v < n; ++v) {
-    const int g = variables.group(v);
-    at_least.up[g] = std::max(at_least.up[g], variables.up(v) - error * errors.weight(v));
-    at_least.down[g] = std::min(at_least.down[g], variables.down(v) + error * errors.weight(v));
+void recompute(const Problem& problem, const KernelMatrix& matrix, IndexSpan points,
+               IndexSpan chosen, Variables& variables) {
+  const Indices support =
+      indices_where(variables.size(), [&](Index v) { return variables.beta()[v] != 0; });
+  const BoundedSums sums = matrix.product<double>(take(points, chosen), take(points, support),
+                                                  take(variables.beta(), support));
+  for (Index k = 0; k < std::ssize(chosen); ++k) {
+    variables.residuals.values[chosen[k]] = problem.target[chosen[k]] - sums.values[k];
+    variables.residuals.errors[chosen[k]] = 0;
   }
-  const auto could_decide = [&](Index v) {
-    const int g = variables.group(v);
-    const double lead =
-        std::max(variables.up(v) - at_least.up[g], at_least.down[g] - variables.down(v));
-    return !(lead + error * errors.weight(v) < 0);
-  };
-  const Indices near = indices_where(n, could_decide);
-  const double worst = recompute(near);
-  if (worst > 0.5) recompute(index_range(0, n));
+}
+
+void certify(const Problem& problem, const KernelMatrix& matrix, IndexSpan points,
+             double negligible, Variables& variables) {
+  // Recomputing moves the extremes a little. The first turn allows for that, and is seldom short.
+  constexpr double first_allowance = 1.0 / 16;
+  for (double allowance = first_allowance;; allowance = 0) {
+    const Extremes extremes = variables.extremes();
+    const Indices near = indices_where(variables.size(), [&](Index v) {
+      const int g = variables.group(v);
+      const double lead = std::max(variables.highest_up(v) - extremes.up[g],
+                                   extremes.down[g] - variables.lowest_down(v));
+      return variables.error(v) > negligible && lead > -infinity &&
+             !(lead < -allowance * variables.error(v));
+    });
+    if (near.empty()) return;
+    recompute(problem, matrix, points, near, variables);
+  }
 }
 
 }  // namespace pysvm

@@ -18,12 +18,6 @@ class ErrorModel {
   /// Whether float32 kernel values can bring a problem near enough to `tolerance` to be worth it.
   bool float32_suffices(const Problem& problem, double tolerance) const;
 
-  /// Residual v is off by less than roundoff * weight(v) * this, if |beta| stayed below `peaks`.
-  double amplification(std::span<const double> peaks) const;
-  double weight(Index v) const { return weights_[v]; }
-  double heaviest() const { return heaviest_; }
-  /// The part of that error that is left if the kernel values are taken as exact.
-  double share_of_sums() const { return bounded_ ? std::min(1.0, 4 / lightest_ / heaviest_) : 1; }
   double typical_value() const { return typical_weight_ * typical_weight_; }
 
   /// The likely error of the gap when it is computed afresh in float64.
@@ -35,15 +29,16 @@ class ErrorModel {
  private:
   std::vector<double> weights_;
   double typical_weight_ = 0;
-  double lightest_ = infinity;
   double heaviest_ = 0;
-  double terms_;
   bool bounded_;  // no kernel value exceeds one
 };
 
-/// Recomputes in float64 the residuals that could decide the gap, if each is off by at most
-/// `error` * its weight. If the errors seen are not well inside that, it recomputes them all.
+/// Sets the residuals of some variables to what float64 makes of them.
+void recompute(const Problem& problem, const KernelMatrix& matrix, IndexSpan points,
+               IndexSpan chosen, Variables& variables);
+
+/// Recomputes each residual whose error could decide the gap, unless that error is `negligible`.
 void certify(const Problem& problem, const KernelMatrix& matrix, IndexSpan points,
-             const ErrorModel& errors, double error, Variables& variables);
+             double negligible, Variables& variables);
 
 }  // namespace pysvm

@@ -83,22 +83,26 @@ Indices complement(IndexSpan sorted_part, Index size) {
 /// residual -= K[:, move.variables] * move.steps. The rows `skipped` may be left as they are.
 template <class T>
 void subtract(const Move& move, Gram<T>& gram, bool through_cache, IndexSpan skipped,
-              std::vector<double>& residual) {
+              BoundedSums& residuals) {
   constexpr Index rows_to_repay_skipping = 64;  // for each one skipped; the rest must be listed
   const auto product = [&](IndexSpan points) {
     return gram.matrix().template product<T>(points, take(gram.points(), move.variables),
                                              move.steps);
   };
+  const auto take_off = [&](Index v, const BoundedSums& change, Index k) {
+    residuals.values[v] -= change.values[k];
+    residuals.errors[v] += change.errors[k] + roundoff<double> * std::abs(residuals.values[v]);
+  };
   if (move.variables.empty()) return;
   if (through_cache) {
-    gram.subtract_cached(move.variables, move.steps, residual.data());
+    gram.subtract_cached(move.variables, move.steps, residuals);
   } else if (gram.size() > rows_to_repay_skipping * std::ssize(skipped)) {
-    const std::vector<double> change = product(gram.points());
-    for (Index v = 0; v < gram.size(); ++v) residual[v] -= change[v];
+    const BoundedSums change = product(gram.points());
+    for (Index v = 0; v < gram.size(); ++v) take_off(v, change, v);
   } else {
     const Indices rows = complement(skipped, gram.size());
-    const std::vector<double> change = product(take(gram.points(), rows));
-    for (Index k = 0; k < std::ssize(rows); ++k) residual[rows[k]] -= change[k];
+    const BoundedSums change = product(take(gram.points(), rows));
+    for (Index k = 0; k < std::ssize(rows); ++k) take_off(rows[k], change, k);
   }
 }
 
@@ -194,9 +198,8 @@ void Decomposition<T>::solve_working_set(Level& level, const Extremes& extremes)
 
   if (level.momentum.ends_sweep(level.variables, moved, std::ssize(part)) &&
       level.variables.extremes().gap() >= level.tolerance) {
-    effort_->extrapolated = true;
     const Move correction = level.momentum.extrapolate(level.variables);
-    subtract(correction, level.gram, level.uses_cache(), {}, level.variables.residual);
+    subtract(correction, level.gram, level.uses_cache(), {}, level.variables.residuals);
   }
 
   const bool long_rows = !level.gram.matrix().has_explicit_weights() && !level.cached;
@@ -233,15 +236,18 @@ Index Decomposition<T>::solve_part(Level& level, IndexSpan part, double toleranc
     variables.set(part[v], subset.beta()[v]);
     v = part[v];
   }
-  subtract(move, level.gram, level.uses_cache(), part, variables.residual);
-  for (Index k = 0; k < subset.size(); ++k) variables.residual[part[k]] = subset.residual[k];
+  subtract(move, level.gram, level.uses_cache(), part, variables.residuals);
+  for (Index k = 0; k < subset.size(); ++k) {
+    variables.residuals.values[part[k]] = subset.residuals.values[k];
+    variables.residuals.errors[part[k]] = subset.residuals.errors[k];
+  }
   return std::ssize(move.variables);
 }
 
 template <class T>
-void Decomposition<T>::apply(const Move& move, Gram<T>& gram, std::vector<double>& residual) {
+void Decomposition<T>::apply(const Move& move, Gram<T>& gram, BoundedSums& residuals) {
   const bool rows_come_back = starts_direct(gram) || gram.suits_caching();
-  subtract(move, gram, rows_come_back && !gram.matrix().has_explicit_weights(), {}, residual);
+  subtract(move, gram, rows_come_back && !gram.matrix().has_explicit_weights(), {}, residuals);
 }
 
 template class Decomposition<float>;

@@ -27,7 +27,7 @@ class Decomposition {
   Status minimise(Variables& variables, Gram<T>& gram, double tolerance);
 
   /// residual -= K[:, move.variables] * move.steps
-  static void apply(const Move& move, Gram<T>& gram, std::vector<double>& residual);
+  static void apply(const Move& move, Gram<T>& gram, BoundedSums& residuals);
 
  private:
   /// The whole problem or a part of it, while it is being solved.

@@ -13,8 +13,8 @@ double with_update(Variables& variables, Gram<T>& gram, Change change) {
   const std::vector<double> before = variables.beta();
   change();
   const Move move(before, variables.beta());
-  const std::vector<double> old_residual = variables.residual;
-  gram.subtract_cached(move.variables, move.steps, variables.residual.data());
+  const std::vector<double> old_residual = variables.residuals.values;
+  gram.subtract_cached(move.variables, move.steps, variables.residuals);
   return variables.gain_since(before, old_residual);
 }
 

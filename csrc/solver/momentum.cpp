@@ -21,7 +21,7 @@ double best_multiple(const Move& move, const Vector& old_residual, const Variabl
   Index stopped = 0;
   for (Index k = 0; k < std::ssize(move.steps); ++k) {
     const Index v = move.variables[k];
-    curvature += move.steps[k] * (old_residual[v] - variables.residual[v]);
+    curvature += move.steps[k] * (old_residual[v] - variables.residuals.values[v]);
     if (variables.is_free(v)) {
       slope += move.steps[k] * (variables.up(v) - levels[variables.group(v)]);
     } else {
@@ -74,7 +74,7 @@ bool Momentum::ends_sweep(const Variables& variables, Index moved, Index set_siz
 /// Returns to where the last sweep ended, and then waits twice as long as the last time.
 void Momentum::take_back(Variables& variables) {
   for (Index v = 0; v < variables.size(); ++v) variables.set(v, beta_[v]);
-  variables.residual = residual_;
+  variables.residuals.values = residual_;  // their errors were no larger then
   beta_.clear();
   streak_ = 0;
   pause_ *= 2;
@@ -87,7 +87,7 @@ Move Momentum::extrapolate(Variables& variables) {
     return {};
   }
   Vector old_beta = std::exchange(beta_, variables.beta());
-  const Vector old_residual = std::exchange(residual_, variables.residual);
+  const Vector old_residual = std::exchange(residual_, variables.residuals.values);
   if (old_beta.empty()) return {};
   const double best = best_multiple(Move(old_beta, beta_), old_residual, variables);
   streak_ = best > (streak_ > 0 ? 0 : crawling_multiple) ? streak_ + 1 : 0;
@@ -100,7 +100,8 @@ Move Momentum::extrapolate(Variables& variables) {
   if (!beta) return {};
   for (Index v = 0; v < variables.size(); ++v) {
     variables.set(v, (*beta)[v]);
-    variables.residual[v] += share * (residual_[v] - old_residual[v]);
+    variables.residuals.values[v] += share * (residual_[v] - old_residual[v]);
+    variables.residuals.errors[v] = infinity;  // going on compounds the errors of past sweeps
   }
   return {ahead, *beta};
 }

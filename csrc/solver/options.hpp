@@ -27,9 +27,8 @@ struct Options {
 /// The work done on one problem, counted in SMO steps.
 struct Effort {
   Index steps = 0;
-  double newton = 0;          ///< As many SMO steps as the Newton steps have cost.
-  double limit = 0;           ///< On the two together. It makes sure that a fit ends.
-  bool extrapolated = false;  ///< Whether momentum may have had a part in the residuals.
+  double newton = 0;  ///< As many SMO steps as the Newton steps have cost.
+  double limit = 0;   ///< On the two together. It makes sure that a fit ends.
 
   double total() const { return static_cast<double>(steps) + newton; }
 };

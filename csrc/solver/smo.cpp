@@ -25,7 +25,7 @@ class ScoreBoard {
     origins_.resize(variables.size());
     for (Index v = 0; v < variables.size(); ++v) {
       // Each residual takes in the offset of the side that it is on, lest the two cancel later.
-      const double excess = variables.residual[v] - level[variables.group(v)];
+      const double excess = variables.residuals.values[v] - level[variables.group(v)];
       origins_[v] = std::copysign(variables.epsilon(), -excess);
       values_[v] =
           static_cast<T>(std::clamp((excess + origins_[v]) * per_unit_, -largest, largest));

@@ -24,8 +24,8 @@ double objective(const Problem& problem, const Variables& variables) {
   double sum = 0;
   for (Index v = 0; v < problem.size(); ++v) {
     const double beta = variables.beta()[v];
-    sum +=
-        problem.epsilon * std::abs(beta) - beta * (problem.target[v] + variables.residual[v]) / 2;
+    sum += problem.epsilon * std::abs(beta) -
+           beta * (problem.target[v] + variables.residuals.values[v]) / 2;
   }
   return sum;
 }
@@ -50,7 +50,9 @@ std::optional<Problem> capped(const Problem& problem, const ErrorModel& errors, 
 
 void Iterate::scale(double factor) {
   for (double& value : beta) value *= factor;
-  for (double& value : product) value *= factor;
+  for (double& value : product.values) value *= factor;
+  for (double& error : product.errors) error *= factor;
+  was_scaled = factor != 1;
 }
 
 /// The state of one call to `solve`.
@@ -58,14 +60,9 @@ struct Solver::Run {
   const Problem& problem;
   const Options& options;
   Variables variables;
-  std::vector<double> peaks;  ///< The largest |beta| that has left its rounding error behind.
   double roundoff = 0;
   Effort effort{};
   bool restarted = false;
-
-  void note_peaks(std::span<const double> beta) {
-    for (Index v = 0; v < std::ssize(beta); ++v) peaks[v] = std::max(peaks[v], std::abs(beta[v]));
-  }
 };
 
 Solver::Solver(const KernelMatrix& matrix, Indices points, Index cache_bytes)
@@ -90,14 +87,21 @@ bool Solver::wants_float32(const Problem& problem, double tolerance) const {
 template <class T>
 void Solver::start(Run& run, Iterate known) {
   if (known.roundoff > roundoff<T>) known = Iterate(run.problem.size());
-  std::vector<double>& residual = run.variables.residual;
+  BoundedSums& residuals = run.variables.residuals = std::move(known.product);
   for (Index v = 0; v < run.problem.size(); ++v) {
-    residual[v] = run.problem.target[v] - known.product[v];
+    residuals.values[v] = run.problem.target[v] - residuals.values[v];
+    residuals.errors[v] += roundoff<double> * std::abs(residuals.values[v]);
   }
-  Decomposition<T>::apply(Move(known.beta, run.variables.beta()), gram<T>(), residual);
+  if (known.was_scaled) {  // which rounded each variable and each product
+    const std::vector<double>& factor = matrix_->factors<double>();
+    double size = 0;
+    for (Index v = 0; v < run.problem.size(); ++v)
+      size += column_size<double>(known.beta[v], factor[points_[v]]);
+    for (Index v = 0; v < run.problem.size(); ++v)
+      residuals.errors[v] += roundoff<double> * size * factor[points_[v]];
+  }
+  Decomposition<T>::apply(Move(known.beta, run.variables.beta()), gram<T>(), residuals);
   run.roundoff = roundoff<T>;
-  run.effort.extrapolated = known.extrapolated;
-  run.note_peaks(known.beta);
 }
 
 /// Iterative refinement: minimise with kernel values of type T, correct the residuals in float64,
@@ -109,19 +113,19 @@ Status Solver::refine(Run& run, double tolerance) {
   // Aiming inside the tolerance leaves room for the correction, and more after each miss.
   constexpr double first_aim = 0.95;
   constexpr double tightening = 0.7;
-  constexpr double least_aim = 0.1;  // a fit too noisy for this ends at the precision limit
+  constexpr double least_aim = 0.1;          // a fit too noisy for this ends at the precision limit
+  constexpr double negligible_share = 1e-5;  // so that the reported gap keeps five digits
   double aim = first_aim * tolerance;
   for (int attempt = 0; attempt < attempts; ++attempt, aim *= tightening) {
-    run.note_peaks(run.variables.beta());
     const Status status = minimise_and_polish<T>(run, aim);
     if (!run.options.certify) return status;
-    correct_residuals(run, tolerance);
+    certify(run.problem, *matrix_, points_, negligible_share * tolerance, run.variables);
     if (status == Status::step_limit) return status;
 
     // Another float64 sum would round differently, and must find the gap within tolerance too.
     const double noise = errors_.float64_noise(run.variables);
     const double safe = std::max(tolerance - noise_margin * noise, least_aim * tolerance);
-    if (run.variables.extremes().gap() < safe &&
+    if (run.variables.gap_bound() < safe &&
         (noise < tolerance || run.variables.clearance() > noise_margin * noise)) {
       return Status::converged;
     }
@@ -131,22 +135,12 @@ Status Solver::refine(Run& run, double tolerance) {
   return Status::precision_limit;
 }
 
-/// Recomputes in float64 the residuals that decide the gap, unless their errors are negligible.
-void Solver::correct_residuals(Run& run, double tolerance) const {
-  constexpr double negligible_share = 1e-5;   // so that the reported gap keeps five digits
-  constexpr double steps_per_rounding = 100;  // the residuals are updated once a round
-  const double negligible = negligible_share * tolerance / errors_.heaviest();
-  run.note_peaks(run.variables.beta());
-  const double error = run.roundoff * errors_.amplification(run.peaks);
-  const double drift = std::sqrt(1 + static_cast<double>(run.effort.steps) / steps_per_rounding);
-  // Kernel values that were float64 would only come out the same again, so just their sums can err.
-  const double correctable =
-      run.roundoff > roundoff<double> ? error : error * errors_.share_of_sums();
-  // The estimate fails if a given kernel is not symmetric, or if momentum has compounded the
-  // errors.
-  const bool unknown = matrix_->kernel().kind == KernelKind::precomputed || run.effort.extrapolated;
-  if (unknown || correctable * drift > negligible) {
-    certify(run.problem, *matrix_, points_, errors_, std::max(error, negligible), run.variables);
+void Solver::recompute(Iterate& iterate, IndexSpan chosen) const {
+  if (chosen.empty()) return;
+  const BoundedSums sums = matrix_->product<double>(take(points_, chosen), points_, iterate.beta);
+  for (Index k = 0; k < std::ssize(chosen); ++k) {
+    iterate.product.values[chosen[k]] = sums.values[k];
+    iterate.product.errors[chosen[k]] = 0;
   }
 }
 
@@ -157,7 +151,7 @@ Status Solver::minimise_and_polish(Run& run, double tolerance) {
     DirectMethod<T>::polish(run.variables, gram<T>(), 1e-10 * run.problem.scale);
     status = minimise<T>(run, tolerance);
   }
-  Decomposition<T>::apply(run.variables.drop_dust(), gram<T>(), run.variables.residual);
+  Decomposition<T>::apply(run.variables.drop_dust(), gram<T>(), run.variables.residuals);
   return status;
 }
 
@@ -197,9 +191,9 @@ void Solver::restart_from_interior(Run& run) {
   run.restarted = true;
   const auto beta = interior_point_start(*matrix_, points_, run.problem, run.options.deadline);
   if (!beta) return;
-  Variables other(run.problem, *beta, run.problem.target);
+  Variables other(run.problem, *beta, {run.problem.target, std::vector<double>(beta->size())});
   Decomposition<T>::apply(Move(std::vector<double>(beta->size()), *beta), gram<T>(),
-                          other.residual);
+                          other.residuals);
   if (objective(run.problem, other) < objective(run.problem, run.variables)) {
     run.variables = std::move(other);
   }
@@ -261,8 +255,7 @@ Solution Solver::solve_capped(const Problem& problem, const Options& options, do
   const Problem& posed = narrowed ? *narrowed : problem;
 
   make_feasible(posed, guess);
-  Run run{posed, options, Variables(posed, std::move(guess), std::vector<double>(n)),
-          std::vector<double>(n)};
+  Run run{posed, options, Variables(posed, std::move(guess), {})};
   run.effort.limit = most_effort(n);
   const double tolerance = options.tolerance * std::min(1.0, problem.scale);
   if (wants_float32(posed, tolerance)) {
@@ -276,7 +269,9 @@ Solution Solver::solve_capped(const Problem& problem, const Options& options, do
   const double scale = problem.scale_is_margin ? margin(run.variables) : problem.scale;
   double gap = run.variables.extremes().gap();
   if (narrowed) {
-    gap = Variables(problem, run.variables.beta(), run.variables.residual).extremes().gap();
+    Variables unbound(problem, run.variables.beta(), run.variables.residuals);
+    if (options.certify) certify(problem, *matrix_, points_, 0, unbound);
+    gap = unbound.extremes().gap();
     if (gap > run.variables.extremes().gap() && gap >= tolerance && !is_limit(status)) {
       status = Status::unbounded;
     }
@@ -293,10 +288,12 @@ Solution Solver::solve_capped(const Problem& problem, const Options& options, do
 
   Iterate& end = solution.iterate;
   end.beta = run.variables.beta();
-  end.product = std::move(run.variables.residual);
+  end.product = std::move(run.variables.residuals);
   end.roundoff = run.roundoff;
-  end.extrapolated = run.effort.extrapolated;
-  for (Index v = 0; v < n; ++v) end.product[v] = problem.target[v] - end.product[v];
+  for (Index v = 0; v < n; ++v) {
+    end.product.values[v] = problem.target[v] - end.product.values[v];
+    end.product.errors[v] += roundoff<double> * std::abs(end.product.values[v]);
+  }
   return solution;
 }
 

@@ -14,12 +14,12 @@ namespace pysvm {
 /// A point from which to start, or at which the solver ended.
 struct Iterate {
   std::vector<double> beta;
-  std::vector<double> product;  ///< K beta
+  BoundedSums product;  ///< K beta
   /// The unit roundoff of the coarsest kernel values that went into `product`.
   double roundoff = 0;
-  bool extrapolated = false;  ///< Whether momentum may have had a part in `product`.
+  bool was_scaled = false;
 
-  explicit Iterate(Index size) : beta(size), product(size) {}
+  explicit Iterate(Index size) : beta(size), product{beta, beta} {}
   void scale(double factor);
 };
 
@@ -38,6 +38,9 @@ class Solver {
   Solution solve(const Problem& problem, const Options& options, std::vector<double> guess,
                  Iterate known);
 
+  /// Recomputes in float64 the product of some variables.
+  void recompute(Iterate& iterate, IndexSpan chosen) const;
+
   /// The size of an ordinary kernel value.
   double typical_value() const { return errors_.typical_value(); }
 
@@ -50,7 +53,6 @@ class Solver {
   void start(Run& run, Iterate known);
   template <class T>
   Status refine(Run& run, double tolerance);
-  void correct_residuals(Run& run, double tolerance) const;
   template <class T>
   Status minimise_and_polish(Run& run, double tolerance);
   template <class T>

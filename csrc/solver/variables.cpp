@@ -8,8 +8,8 @@ Move::Move(std::span<const double> from, std::span<const double> to)
   for (const Index v : variables) steps.push_back(to[v] - from[v]);
 }
 
-Variables::Variables(const Problem& problem, std::vector<double> beta, std::vector<double> residual)
-    : residual(std::move(residual)),
+Variables::Variables(const Problem& problem, std::vector<double> beta, BoundedSums residuals)
+    : residuals(std::move(residuals)),
       problem_(&problem),
       beta_(std::move(beta)),
       sides_(beta_.size()) {
@@ -17,7 +17,7 @@ Variables::Variables(const Problem& problem, std::vector<double> beta, std::vect
 }
 
 Variables::Variables(const Variables& whole, IndexSpan part)
-    : residual(take(whole.residual, part)),
+    : residuals{take(whole.residuals.values, part), take(whole.residuals.errors, part)},
       part_(std::make_unique<Problem>(whole.problem_->part(part))),
       problem_(part_.get()),
       beta_(take(whole.beta_, part)),
@@ -49,7 +49,7 @@ double Variables::gain_since(std::span<const double> beta,
                              std::span<const double> old_residual) const {
   double gain = 0;
   for (Index v = 0; v < size(); ++v) {
-    gain += (beta_[v] - beta[v]) * (old_residual[v] + residual[v]) / 2 -
+    gain += (beta_[v] - beta[v]) * (old_residual[v] + residuals.values[v]) / 2 -
             epsilon() * (std::abs(beta_[v]) - std::abs(beta[v]));
   }
   return gain;
@@ -65,14 +65,24 @@ Extremes Variables::extremes() const {
   return found;
 }
 
+double Variables::gap_bound() const {
+  Extremes worst;
+  for (Index v = 0; v < size(); ++v) {
+    if (std::isnan(residuals.values[v])) return infinity;
+    if (highest_up(v) > worst.up[group(v)]) worst.up[group(v)] = highest_up(v);
+    if (lowest_down(v) < worst.down[group(v)]) worst.down[group(v)] = lowest_down(v);
+  }
+  return worst.gap();
+}
+
 double Variables::clearance() const {
   double least = infinity;
   Extremes earlier;
   for (Index v = 0; v < size(); ++v) {
     const int g = group(v);
-    least = std::min({least, down(v) - earlier.up[g], earlier.down[g] - up(v)});
-    earlier.up[g] = std::max(earlier.up[g], up(v));
-    earlier.down[g] = std::min(earlier.down[g], down(v));
+    least = std::min({least, lowest_down(v) - earlier.up[g], earlier.down[g] - highest_up(v)});
+    earlier.up[g] = std::max(earlier.up[g], highest_up(v));
+    earlier.down[g] = std::min(earlier.down[g], lowest_down(v));
   }
   return least;
 }

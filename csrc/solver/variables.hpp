@@ -5,6 +5,7 @@
 #include <cmath>
 #include <memory>
 
+#include "kernel/error_bound.hpp"
 #include "solver/problem.hpp"
 
 namespace pysvm {
@@ -34,10 +35,11 @@ struct Move {
 
 class Variables {
  public:
-  std::vector<double> residual;
+  /// target - K beta. Whoever changes one adds a worst-case bound on the error to its own.
+  BoundedSums residuals;
 
   /// Borrows the problem.
-  Variables(const Problem& problem, std::vector<double> beta, std::vector<double> residual);
+  Variables(const Problem& problem, std::vector<double> beta, BoundedSums residuals);
   /// A copy of some variables of `whole`.
   Variables(const Variables& whole, IndexSpan part);
 
@@ -49,8 +51,16 @@ class Variables {
 
   double up_offset(Index v) const { return offsets_[sides_[v].up]; }
   double down_offset(Index v) const { return offsets_[sides_[v].down]; }
-  double up(Index v) const { return residual[v] + up_offset(v); }
-  double down(Index v) const { return residual[v] + down_offset(v); }
+  double up(Index v) const { return residuals.values[v] + up_offset(v); }
+  double down(Index v) const { return residuals.values[v] + down_offset(v); }
+  /// The same at their worst. A score that is blocked stays infinite.
+  double highest_up(Index v) const { return sides_[v].up == above ? -infinity : up(v) + error(v); }
+  double lowest_down(Index v) const {
+    return sides_[v].down == below ? infinity : down(v) - error(v);
+  }
+  double error(Index v) const {
+    return residuals.errors[v] < infinity ? residuals.errors[v] : infinity;
+  }
   /// Strictly between its bounds, and not at the kink of |beta|.
   bool is_free(Index v) const { return up_offset(v) == down_offset(v); }
 
@@ -82,7 +92,9 @@ class Variables {
   double gain_since(std::span<const double> beta, std::span<const double> old_residual) const;
 
   Extremes extremes() const;
-  /// By how much the scores could change before any two variables violate.
+  /// The largest gap that the residuals' errors could hide.
+  double gap_bound() const;
+  /// By how much the scores could change, beyond those errors, before any two variables violate.
   double clearance() const;
   Indices free_variables() const;
 

@@ -72,7 +72,7 @@ double BinaryFit::coefficient(Index position) const {
 }
 
 double BinaryFit::decision(Index position) const {
-  return iterate.product[position * variables_per_row] / divisor + intercept;
+  return iterate.product.values[position * variables_per_row] / divisor + intercept;
 }
 
 BinaryTrainer::BinaryTrainer(const KernelMatrix& matrix, Formulation formulation, IndexSpan rows,
@@ -84,6 +84,15 @@ BinaryTrainer::BinaryTrainer(const KernelMatrix& matrix, Formulation formulation
   if (formulation == Formulation::nu_svc && matrix.kernel().is_constant()) {
     throw std::overflow_error("the kernel is constant, so the classes have no margin");
   }
+}
+
+void BinaryTrainer::settle_signs(BinaryFit& fit, IndexSpan positions) const {
+  Indices unsure;
+  for (const Index position : positions) {
+    const double error = fit.iterate.product.errors[position] / std::abs(fit.divisor);
+    if (!(std::abs(fit.decision(position)) > error)) unsure.push_back(position);
+  }
+  solver_.recompute(fit.iterate, unsure);
 }
 
 BinaryFit BinaryTrainer::fit(const Setting& setting, std::span<const double> weights,

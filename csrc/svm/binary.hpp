@@ -37,6 +37,9 @@ class BinaryTrainer {
   BinaryFit resume(std::span<const double> coefficients, double growth, const Setting& setting,
                    std::span<const double> weights, const Options& options);
 
+  /// Recomputes those of a classifier's decision values whose sign their error could change.
+  void settle_signs(BinaryFit& fit, IndexSpan positions) const;
+
  private:
   BinaryFit solve(const PosedProblem& posed, const Options& options, std::vector<double> guess,
                   Iterate known);

@@ -11,12 +11,27 @@ KernelSums<T>::KernelSums(const Kernel& kernel, const Points& support_vectors,
       columns_(kernel, support_vectors,
                kernel.kind == KernelKind::precomputed ? expansion.support
                                                       : index_range(0, expansion.size()),
-               team, packing),
-      coefficients_(padded<T>(expansion.size()) * width_, T{0}) {
-  // One pair takes a plain vector. More take panels in which a support vector's coefficients lie
-  // side by side, so that applying them is one more matrix product.
+               team, packing) {
   const Index size = expansion.size();
+  std::vector<double> factors;
+  if (std::is_same_v<T, float> && size > 0) {
+    factors = error_factors<T>(kernel, support_vectors, roundings());
+    for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
+      double& sum = pair_sizes_.emplace_back();
+      expansion.for_each_term(pair,
+                              [&](Index s, double w) { sum += column_size<T>(w, factors[s]); });
+    });
+    typical_bound_ = roundoff<T> * *std::max_element(pair_sizes_.begin(), pair_sizes_.end()) *
+                     std::accumulate(factors.begin(), factors.end(), 0.0) /
+                     static_cast<double>(size);
+  }
+  if (pairs_ == 1) {
+    sum_.emplace(columns_, expansion.coefficients, factors);
+    return;
+  }
+  coefficients_ = Buffer<T>(padded<T>(size) * width_, T{0});
   for (Index row = 0; row < coefficient_rows(expansion.classes()); ++row) {
+    team.check_in();
     simd::set_column(coefficients_.data(), size, width_, row,
                      expansion.coefficients.data() + row * size);
   }
@@ -40,12 +55,12 @@ void KernelSums<T>::sum_by_class(const Points& rows, double* parts) const {
       }
     }
   };
-  const auto add_tile = [&](simd::Tile<T> tile, Index row, Index column) {
+  const auto add_panel = [&](simd::Tile<T> tile, Index row, Index column) {
     Index c = std::upper_bound(starts.begin(), starts.end(), column) - starts.begin() - 1;
     for (; c < expansion_->classes() && starts[c] < column + tile.columns; ++c) {
       const Index begin = std::max(starts[c], column);
       const Index count = std::min(starts[c + 1], column + tile.columns) - begin;
-      for (Index first = 0; first < width_; first += simd::panel_width<T>) {
+      for (Index first = 0; first < width_ && count > 0; first += simd::panel_width<T>) {
         const Index across = std::min(simd::panel_width<T>, width_ - first);
         add_product({tile.values + begin - column, tile.rows, count, tile.stride},
                     {&coefficients_[first * expansion_->size() + begin * across], count, across},
@@ -54,15 +69,23 @@ void KernelSums<T>::sum_by_class(const Points& rows, double* parts) const {
     }
   };
   Evaluator<T>(rows, columns_)
-      .for_each_tile(index_range(0, rows.size()), 0, expansion_->size(), add_tile);
+      .for_each_tile(index_range(0, rows.size()), 0, expansion_->size(),
+                     [&](simd::Tile<T> tile, Index row, Index column) {
+                       // Sums end with each panel. So they are short, and the same for any shape of
+                       // tile.
+                       for (Index j = 0; j < tile.columns; j += simd::panel_width<T>) {
+                         add_panel({tile.values + j, tile.rows,
+                                    std::min(simd::panel_width<T>, tile.columns - j), tile.stride},
+                                   row, column + j);
+                       }
+                     });
 }
 
 template <class T>
 std::vector<double> KernelSums<T>::operator()(const Points& rows) const {
   std::vector<double> sums(rows.size() * pairs_);
-  if (pairs_ == 1) {
-    Evaluator<T>(rows, columns_)
-        .add_weighted_sums(index_range(0, rows.size()), coefficients_.data(), sums.data());
+  if (sum_) {
+    sum_->add(rows, index_range(0, rows.size()), sums.data());
     return sums;
   }
   const Index stride = expansion_->classes() * width_;
@@ -74,6 +97,23 @@ std::vector<double> KernelSums<T>::operator()(const Points& rows) const {
       sums[i * pairs_ + number] =
           part[pair.first * width_ + pair.second - 1] + part[pair.second * width_ + pair.first];
     });
+  }
+  return sums;
+}
+
+template <class T>
+BoundedSums KernelSums<T>::with_bounds(const Points& rows) const {
+  const std::vector<double> factors = error_factors<T>(columns_.kernel(), rows, roundings());
+  BoundedSums sums{.values = {}, .errors = std::vector<double>(rows.size() * pairs_)};
+  if (sum_) {
+    sums.values.resize(rows.size());
+    sum_->add(rows, index_range(0, rows.size()), factors, sums.values.data(), sums.errors.data());
+    return sums;
+  }
+  sums.values = (*this)(rows);
+  for (Index i = 0; i < rows.size(); ++i) {
+    for (Index p = 0; p < pairs_; ++p)
+      sums.errors[i * pairs_ + p] = roundoff<T> * factors[i] * pair_sizes_[p];
   }
   return sums;
 }

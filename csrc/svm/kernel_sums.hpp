@@ -4,7 +4,7 @@
 // while it is still in cache.
 #pragma once
 
-#include "kernel/evaluator.hpp"
+#include "kernel/weighted_sum.hpp"
 #include "svm/model.hpp"
 
 namespace pysvm {
@@ -19,15 +19,25 @@ class KernelSums {
 
   /// Row after row, the sums of all the pairs.
   std::vector<double> operator()(const Points& rows) const;
+  /// The same with bounds on their errors, which only float32 has.
+  BoundedSums with_bounds(const Points& rows) const;
+  /// The largest bound that a row like the support vectors could get.
+  double typical_bound() const { return typical_bound_; }
 
  private:
+  double roundings() const { return pairs_ == 1 ? sum_roundings : simd::panel_width<T> + 2; }
   void sum_by_class(const Points& rows, double* parts) const;
 
   const Expansion* expansion_;
   Index pairs_;
   Index width_;  // of one support vector's coefficients, padded
   Columns<T> columns_;
+  // One pair has a plain sum. More have panels in which a support vector's coefficients lie side
+  // by side, so that applying them is one more matrix product.
+  std::optional<WeightedSum<T>> sum_;
   Buffer<T> coefficients_;
+  std::vector<double> pair_sizes_;
+  double typical_bound_ = 0;
 };
 
 }  // namespace pysvm

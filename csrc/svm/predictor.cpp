@@ -73,7 +73,7 @@ const Screen* Predictor::screen_for(Index rows, Team& team) const {
       kernel_cycles < 100 + 10 * static_cast<double>(pairs_)) {
     return nullptr;
   }
-  const Screen& screen = screen_.get(kernel_, points_, expansion_, team);
+  const Screen& screen = screen_.get([&] { return Screen(kernel_, points_, expansion_, team); });
   return screen.is_useful() ? &screen : nullptr;
 }
 

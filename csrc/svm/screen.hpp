@@ -1,7 +1,7 @@
 // Labels from float32 kernel values, for the rows whose label cannot depend on the precision.
 //
-// A pair's vote is sure if its decision value is further from zero than the rounding error that
-// kernel/precision.hpp allows it. A label is sure if the unsure votes could not overturn it.
+// A pair's vote is sure if its decision value is further from zero than the bound of
+// kernel/error_bound.hpp. A label is sure if the unsure votes could not overturn it.
 #pragma once
 
 #include <optional>
@@ -24,11 +24,7 @@ class Screen {
   void label(const Points& rows, std::span<const double> intercepts, double* labels) const;
 
  private:
-  double weight(const Points& points, Index i) const;
-
-  Kernel kernel_;
   Index classes_;
-  std::vector<double> errors_;  // for each pair, per unit of a row's error weight
   std::optional<KernelSums<float>> sums_;
 };
 

@@ -93,8 +93,9 @@ class Search {
           }
         } else {
           result.summary = fit->summary;
-          trials_[trial].predictions =
-              read_predictions(*fit, take(position, plan_->folds[fold].test_rows));
+          const Indices held_out = take(position, plan_->folds[fold].test_rows);
+          if (is_classifier(task_.formulation)) trainer.settle_signs(*fit, held_out);
+          trials_[trial].predictions = read_predictions(*fit, held_out);
         }
       }
     }
