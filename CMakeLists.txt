@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(pysvm LANGUAGES CXX)
 
 option(PYSVM_WERROR "Treat compiler warnings as errors" OFF)
+option(PYSVM_DEVELOP "Check invariants, and rebuild quickly after an edit" OFF)
 option(PYSVM_SMOKE_TEST "Build a small program that runs the core, instead of the extension" OFF)
 set(PYSVM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
@@ -36,13 +37,13 @@ endif()
 include_directories(csrc)
 
 if(MSVC)
-  add_compile_options(/W3 /fp:precise $<$<BOOL:${PYSVM_WERROR}>:/WX>)
+  add_compile_options(/W3 /we4062 /fp:precise $<$<BOOL:${PYSVM_WERROR}>:/WX>)
   add_compile_definitions(NOMINMAX)
   set(avx2_flags /arch:AVX2)
   set(avx512_flags /arch:AVX512)
 else()
   # Fused multiply-adds appear only where the source asks for them, so that equal sums stay equal.
-  add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno $<$<BOOL:${PYSVM_WERROR}>:-Werror>)
+  add_compile_options(-Wall -Wextra -Werror=switch -ffp-contract=off -fno-math-errno $<$<BOOL:${PYSVM_WERROR}>:-Werror>)
   set(avx2_flags -mavx2 -mfma)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mprefer-vector-width=512)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -50,65 +51,38 @@ else()
     list(APPEND avx512_flags -Wno-uninitialized -Wno-maybe-uninitialized)
   endif()
 endif()
+if(PYSVM_SANITIZE OR PYSVM_DEVELOP)
+  add_compile_options(-UNDEBUG)
+endif()
 if(PYSVM_SANITIZE)
   add_compile_options(-fsanitize=${PYSVM_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${PYSVM_SANITIZE})
 endif()
 
-add_library(core STATIC
-  csrc/base/buffer.cpp
-  csrc/base/team.cpp
-  csrc/base/worker.cpp
-  csrc/simd/dispatch.cpp
-  csrc/kernel/columns.cpp
-  csrc/kernel/error_bound.cpp
-  csrc/kernel/evaluator.cpp
-  csrc/kernel/feature_space.cpp
-  csrc/kernel/gram.cpp
-  csrc/kernel/inverted_index.cpp
-  csrc/kernel/kernel_matrix.cpp
-  csrc/kernel/outer_products.cpp
-  csrc/kernel/points.cpp
-  csrc/kernel/statistics.cpp
-  csrc/kernel/symmetric.cpp
-  csrc/kernel/training_set.cpp
-  csrc/kernel/weighted_sum.cpp
-  csrc/solver/certificate.cpp
-  csrc/solver/cholesky.cpp
-  csrc/solver/decomposition.cpp
-  csrc/solver/direct.cpp
-  csrc/solver/interior_point.cpp
-  csrc/solver/momentum.cpp
-  csrc/solver/newton.cpp
-  csrc/solver/problem.cpp
-  csrc/solver/selection.cpp
-  csrc/solver/smo.cpp
-  csrc/solver/solver.cpp
-  csrc/solver/variables.cpp
-  csrc/svm/binary.cpp
-  csrc/svm/calibration.cpp
-  csrc/svm/formulation.cpp
-  csrc/svm/kernel_sums.cpp
-  csrc/svm/linear_weights.cpp
-  csrc/svm/one_vs_one.cpp
-  csrc/svm/predictor.cpp
-  csrc/svm/screen.cpp
-  csrc/svm/search.cpp
-  csrc/svm/sigmoid.cpp
-  csrc/svm/train.cpp
-  csrc/svm/verdicts.cpp)
+# Each .cpp file of a layer is compiled once, but for those that hold the vector loops.
+set(vector_loops csrc/simd/target.cpp csrc/kernel/maps.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" csrc/*/*.cpp)
+set(binding_sources ${core_sources})
+list(FILTER binding_sources INCLUDE REGEX "^csrc/bindings/")
+list(REMOVE_ITEM core_sources ${vector_loops} ${binding_sources})
+add_library(core STATIC ${core_sources})
 target_link_libraries(core PUBLIC Threads::Threads)
+# Most of a small file's compile time goes on these.
+target_precompile_headers(core PRIVATE <algorithm> <chrono> <cmath> <condition_variable> <functional>
+  <list> <map> <memory> <numeric> <optional> <span> <string> <thread> <vector>)
 
 # The vector loops, once for each instruction set.
 set(instruction_sets baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
   list(APPEND instruction_sets avx2 avx512)
-  target_compile_definitions(core PRIVATE PYSVM_X86)
+  add_compile_definitions(PYSVM_X86)
 endif()
 foreach(set IN LISTS instruction_sets)
-  add_library(loops_${set} OBJECT csrc/simd/target.cpp)
-  target_compile_definitions(loops_${set} PRIVATE PYSVM_TARGET=${set} PYSVM_TARGET_NAME="${set}")
+  list(FIND instruction_sets ${set} number)
+  add_library(loops_${set} OBJECT ${vector_loops})
+  target_compile_definitions(loops_${set} PRIVATE
+    PYSVM_TARGET=${set} PYSVM_TARGET_NAME="${set}" PYSVM_TARGET_NUMBER=${number})
   target_compile_options(loops_${set} PRIVATE ${${set}_flags})
   if(PYSVM_SANITIZE MATCHES address)
     # Tracking the lifetime of every vector temporary would keep them all out of the registers.
@@ -121,13 +95,14 @@ if(PYSVM_SMOKE_TEST)
   add_executable(smoke_test tests/native/smoke_test.cpp)
   target_link_libraries(smoke_test PRIVATE core)
 else()
-  pybind11_add_module(_core
-    csrc/bindings/arrays.cpp
-    csrc/bindings/model_text.cpp
-    csrc/bindings/module.cpp
-    csrc/bindings/prediction.cpp
-    csrc/bindings/training.cpp
-    csrc/bindings/unlocked.cpp)
+  pybind11_add_module(_core ${binding_sources})
+  # Each unit would compile most of pybind11 again. While developing, they stay apart and quick.
+  if(PYSVM_DEVELOP)
+    target_precompile_headers(_core PRIVATE <pybind11/numpy.h> <pybind11/stl.h>)
+    target_compile_options(_core PRIVATE -O0)
+  else()
+    set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
   target_link_libraries(_core PRIVATE core)
   install(TARGETS _core DESTINATION pysvm)
 endif()

@@ -11,7 +11,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from pysvm import _core
-from pysvm._model import SVMModel, core_kernel, signed_coefficients
+from pysvm._model import SVMModel, core_kernel, public_sign, signed_coefficients
 from pysvm._parameters import check_parameters
 from pysvm._reporting import progress_bar, warn_if_unconverged
 from pysvm._threads import thread_count
@@ -206,7 +206,6 @@ class BaseSVM(SVMModel):
                 on_progress(int(converged.sum()), len(converged), result["gaps"].max())
         self._adopt(kernel, training.matrix, result)
         self._fitted_C = C
-        self._kernel_values = result["kernel_values"]
         warn_if_unconverged(
             self, result["statuses"], result["gaps"], "pairs of classes", stacklevel
         )
@@ -236,4 +235,4 @@ class BaseSVM(SVMModel):
             if (rows != vectors).sum():
                 return None
         growth = C / earlier.get("_fitted_C", C)
-        return support, earlier["_n_support"], signed_coefficients(earlier), growth
+        return support, earlier["_n_support"], signed_coefficients(earlier), public_sign(earlier) * earlier["intercept_"], growth

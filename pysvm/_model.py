@@ -43,7 +43,7 @@ def explicit_csr(values: Floats) -> Matrix:
 
 
 def core_kernel(name: str, gamma: float, coef0: float, degree: int) -> _core.Kernel:
-    return _core.Kernel(getattr(_core.KernelKind, name), gamma, coef0, degree)
+    return _core.Kernel(name, gamma, coef0, degree)
 
 
 def public_sign(state: State) -> float:

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/types.hpp"
+#include "base/lists.hpp"
 
 namespace pysvm {
 
@@ -33,12 +33,16 @@ class Storage {
   explicit Storage(Index bytes);
 
   void* data() const { return aligned_; }
-  Index bytes() const { return block_ ? bytes_ : 0; }
+  Index bytes() const { return block_ ? block_.get_deleter().bytes : 0; }
 
  private:
-  std::unique_ptr<std::byte[]> block_;
+  struct Release {
+    Index bytes;
+    void operator()(const std::byte* block) const;
+  };
+
+  std::unique_ptr<std::byte[], Release> block_;
   void* aligned_ = nullptr;
-  Index bytes_ = 0;
 };
 
 template <class T>

@@ -1,26 +1,53 @@
-// A read-only view of the caller's data: dense or CSR, float32 or float64.
+// A read-only view of the caller's data: dense or CSR, of any common type of number.
 #pragma once
 
 #include <algorithm>
 
-#include "base/types.hpp"
+#include "base/lists.hpp"
 
 namespace pysvm {
+
+/// Wider integers than these take no more room as float64.
+enum class Element : std::uint8_t { float64, float32, int32, uint32, int16, uint16, int8, uint8 };
+
+/// Calls visit(values), with the pointer cast to the type of its elements.
+template <class Visitor>
+void visit_values(Element element, const void* values, Visitor visit) {
+  switch (element) {
+    case Element::float64:
+      return visit(static_cast<const double*>(values));
+    case Element::float32:
+      return visit(static_cast<const float*>(values));
+    case Element::int32:
+      return visit(static_cast<const std::int32_t*>(values));
+    case Element::uint32:
+      return visit(static_cast<const std::uint32_t*>(values));
+    case Element::int16:
+      return visit(static_cast<const std::int16_t*>(values));
+    case Element::uint16:
+      return visit(static_cast<const std::uint16_t*>(values));
+    case Element::int8:
+      return visit(static_cast<const std::int8_t*>(values));
+    case Element::uint8:
+      return visit(static_cast<const std::uint8_t*>(values));
+  }
+}
 
 struct Matrix {
   Index rows = 0;
   Index columns = 0;
   const void* values = nullptr;  ///< Row-major if dense.
-  bool is_float32 = false;
+  Element element = Element::float64;
   const std::int64_t* offsets = nullptr;  ///< CSR only.
   const Feature* features = nullptr;      ///< CSR only; strictly increasing within a row.
-  const Index* selection = nullptr;       ///< If set, row i of the view is this stored row.
+  const Place* selection = nullptr;       ///< If set, row i of the view is this stored row.
 
   bool is_csr() const { return offsets != nullptr; }
+  bool is_floating() const { return element == Element::float64 || element == Element::float32; }
   Index stored_row(Index row) const { return selection != nullptr ? selection[row] : row; }
 
   Indices stored_rows(Indices chosen) const {
-    for (Index& row : chosen) row = stored_row(row);
+    for (Place& row : chosen) row = static_cast<Place>(stored_row(row));
     return chosen;
   }
 
@@ -39,11 +66,8 @@ struct Matrix {
     const Index first = is_csr() ? offsets[stored] : stored * columns;
     const Index count = is_csr() ? offsets[stored + 1] - first : columns;
     const Feature* row_features = is_csr() ? features + first : nullptr;
-    if (is_float32) {
-      visit(static_cast<const float*>(values) + first, row_features, count);
-    } else {
-      visit(static_cast<const double*>(values) + first, row_features, count);
-    }
+    visit_values(element, values,
+                 [&](const auto* all) { visit(all + first, row_features, count); });
   }
 
   /// Calls visit(feature, value) on each stored entry of a row, in order. Some may be zero.
@@ -51,9 +75,11 @@ struct Matrix {
   void for_each_entry(Index row, Visitor visit) const {
     visit_row(row, [&](const auto* row_values, const Feature* row_features, Index count) {
       if (row_features != nullptr) {
-        for (Index k = 0; k < count; ++k) visit(row_features[k], double{row_values[k]});
+        for (Index k = 0; k < count; ++k)
+          visit(row_features[k], static_cast<double>(row_values[k]));
       } else {
-        for (Index k = 0; k < count; ++k) visit(static_cast<Feature>(k), double{row_values[k]});
+        for (Index k = 0; k < count; ++k)
+          visit(static_cast<Feature>(k), static_cast<double>(row_values[k]));
       }
     });
   }
@@ -67,9 +93,9 @@ struct Matrix {
 
 /// Sparse rows that own their storage.
 struct SparseRows {
-  std::vector<std::int64_t> offsets{0};
-  std::vector<Feature> features;
-  std::vector<double> values;
+  Vec<std::int64_t> offsets{0};
+  Vec<Feature> features;
+  Values values;
 
   void append(Feature feature, double value) {
     features.push_back(feature);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <exception>
+#include <optional>
 #include <utility>
 
 namespace pysvm {
@@ -47,6 +48,7 @@ struct Team::Job {
   Index most_helpers;
   int depth;
   std::atomic<Index> next{0};
+  std::atomic<bool> cut_off{false};
   Index helpers = 0;
 };
 
@@ -73,6 +75,20 @@ Team::~Team() {
 void Team::check_in() {
   if (abandoned_) throw Abandoned();
   beat();
+  const Clock::time_point cut_off = cut_off_.load(std::memory_order_relaxed);
+  if (cut_off != Clock::time_point::max() && Clock::now() > cut_off) throw OutOfTime();
+}
+
+bool Team::run_until(Clock::time_point cut_off, const std::function<void()>& work) {
+  bool finished = true;
+  cut_off_ = cut_off;
+  try {
+    work();
+  } catch (const OutOfTime&) {
+    finished = false;
+  }
+  cut_off_ = Clock::time_point::max();
+  return finished;
 }
 
 void Team::beat() {
@@ -105,6 +121,7 @@ void Team::run_shared(Index count, Index threads, const std::function<void(Index
   const Index done_here = work_on(job);
   const auto finish = Clock::now();
   wait_for_helpers(job, finish + patience + 2 * (finish - start) / std::max<Index>(1, done_here));
+  if (job.cut_off) throw OutOfTime();
 }
 
 void Team::wait_for_helpers(Job& job, Clock::time_point overdue) {
@@ -162,7 +179,11 @@ void Team::start_workers(Index count) {
 
 void Team::serve(Worker& self) {
   const bool can_work = has_spare_memory();
-  if (can_work) claim_thread_storage();
+  std::optional<Trace::Scope> tracing;
+  if (can_work) {
+    claim_thread_storage();
+    tracing.emplace(trace_);
+  }
   for (std::uint64_t seen = edition_; can_work && !closing_; seen = edition_) {
     if (help_with_job_below(0, &self) || spin_for_news(seen, Clock::now() + spin_time)) continue;
     sleep_for_news(seen);
@@ -181,6 +202,9 @@ Index Team::work_on(Job& job) {
       check_in();
       (*job.task)(i);
     }
+  } catch (const OutOfTime&) {
+    job.next = job.count;
+    job.cut_off = true;
   } catch (...) {
     job.next = job.count;
     abandon(std::current_exception());

@@ -11,10 +11,15 @@
 #include <functional>
 #include <list>
 #include <mutex>
+#include <vector>
 
+#include "base/trace.hpp"
 #include "base/worker.hpp"
 
 namespace pysvm {
+
+/// Leaves the work in hand once a team's cut-off has passed. The team itself stays usable.
+struct OutOfTime : std::exception {};
 
 class Team {
  public:
@@ -53,13 +58,16 @@ class Team {
              [&](Index part) { task(part * length, std::min(count, (part + 1) * length)); });
   }
 
-  /// Long-running code calls this often. It throws if the work has been abandoned.
+  /// Long-running code calls this often. It throws if the work has been abandoned or cut off.
   void check_in();
+
+  /// Runs `work`, but lets OutOfTime end it from `cut_off` on. Returns whether it finished.
+  /// Not for use inside a task.
+  bool run_until(Clock::time_point cut_off, const std::function<void()>& work);
 
  private:
   struct Job;
 
-  static constexpr Index unlimited = std::numeric_limits<Index>::max();
   /// Long enough to hide the cost of claiming a task, short enough to share a job evenly.
   static constexpr double task_cycles = 4e4;
 
@@ -80,7 +88,9 @@ class Team {
   Index size_;
   std::function<void()> heartbeat_;
   std::thread::id caller_ = std::this_thread::get_id();
+  Trace* trace_ = Trace::current();
   Clock::time_point last_beat_ = Clock::now();
+  std::atomic<Clock::time_point> cut_off_{Clock::time_point::max()};
 
   std::mutex mutex_;  // guards workers_, jobs_, failure_ and each job's helpers
   std::condition_variable news_;

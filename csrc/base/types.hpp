@@ -1,24 +1,23 @@
 // The vocabulary that every layer shares.
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <numeric>
-#include <span>
-#include <vector>
+#include <type_traits>
 
 namespace pysvm {
 
 /// Sizes, offsets and row numbers. Signed, and as wide as an address.
 using Index = std::ptrdiff_t;
-using Indices = std::vector<Index>;
-using IndexSpan = std::span<const Index>;
-
+/// The number of a row or a variable, where a list holds one for each.
+using Place = std::int32_t;
 /// A column number. Sparse data stores one for each entry, so it is kept narrow.
 using Feature = std::int32_t;
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr Index unlimited = std::numeric_limits<Index>::max();
 inline constexpr Index kilobyte = 1024;
 inline constexpr Index megabyte = 1024 * kilobyte;
 
@@ -29,37 +28,20 @@ inline constexpr Index size_of = sizeof(T);
 template <class T>
 inline constexpr double roundoff = std::numeric_limits<T>::epsilon() / 2;
 
+/// The type of kernel values. All else is float64.
+enum class Precision : std::uint8_t { float32, float64 };
+
+template <class T>
+inline constexpr Precision precision_of =
+    std::is_same_v<T, float> ? Precision::float32 : Precision::float64;
+
+constexpr Index bytes_of(Precision precision) { return precision == Precision::float32 ? 4 : 8; }
+
 constexpr Index ceil_div(Index value, Index divisor) { return (value + divisor - 1) / divisor; }
 constexpr Index round_up(Index value, Index step) { return ceil_div(value, step) * step; }
 
-/// first, first + 1, ..., last - 1.
-inline Indices index_range(Index first, Index last) {
-  Indices range(last - first);
-  std::iota(range.begin(), range.end(), first);
-  return range;
-}
-
-/// values[positions], as NumPy would write it.
-template <class Values>
-auto take(const Values& values, IndexSpan positions) {
-  std::vector<typename Values::value_type> taken(positions.size());
-  for (Index k = 0; k < std::ssize(positions); ++k) taken[k] = values[positions[k]];
-  return taken;
-}
-
-/// The numbers below `count` that satisfy `keep`, in order. Free of unpredictable branches.
-template <class Predicate>
-Indices indices_where(Index count, Predicate keep) {
-  Indices found(count);
-  Index size = 0;
-  for (Index i = 0; i < count; ++i) {
-    found[size] = i;
-    size += keep(i) ? 1 : 0;
-  }
-  found.resize(size);
-  if (count * size_of<Index> > megabyte) found.shrink_to_fit();  // it may be kept for long
-  return found;
-}
+/// A count as a float64, for ratios and costs.
+constexpr double real(Index count) { return static_cast<double>(count); }
 
 /// The SplitMix64 mixing function (Steele, Lea and Flood 2014): repeatable pseudo-random bits.
 constexpr std::uint64_t scramble(std::uint64_t bits) {

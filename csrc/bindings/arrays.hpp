@@ -23,17 +23,19 @@ std::span<const T> view(const Array<T>& array) {
 }
 
 template <class T>
-std::vector<T> to_vector(const Array<T>& array) {
+Vec<T> to_vector(const Array<T>& array) {
   return {array.data(), array.data() + array.size()};
 }
 
+/// Raises ValueError, with the message, unless the numbers are all from 0 to below `limit`.
+Indices to_places(const Array<Index>& numbers, Index limit, const char* message);
+
 /// Hands a vector to NumPy without copying it.
 template <class T>
-py::array_t<T> to_array(std::vector<T> values) {
-  auto held = std::make_unique<std::vector<T>>(std::move(values));
-  const py::capsule owner(held.get(),
-                          [](void* vector) { delete static_cast<std::vector<T>*>(vector); });
-  const std::vector<T>& owned = *held.release();
+py::array_t<T> to_array(Vec<T> values) {
+  auto held = std::make_unique<Vec<T>>(std::move(values));
+  const py::capsule owner(held.get(), [](void* vector) { delete static_cast<Vec<T>*>(vector); });
+  const Vec<T>& owned = *held.release();
   return py::array_t<T>(std::ssize(owned), owned.data(), owner);
 }
 
@@ -49,13 +51,18 @@ class HeldMatrix {
   const Matrix& operator*() const { return matrix_; }
   const Matrix* operator->() const { return &matrix_; }
 
+  /// Twice the bytes of the source, less those of any copies that had to be made.
+  Index allowance() const { return allowance_; }
+
  private:
   void hold_values(const py::handle& values);
+  void account(const py::handle& source, const py::array& held);
 
   py::array values_;
   py::object offsets_;
   py::object features_;
   Matrix matrix_;
+  Index allowance_ = 0;
 };
 
 /// Raises ValueError unless the three agree, and `support` is below `rows`.

@@ -15,17 +15,21 @@ PYBIND11_MODULE(_core, module) {
 
   module.attr("simd_target") = simd::target().name;
   module.attr("simd_targets") = simd::available_targets();
-  module.def("check_compressed", &bindings::check_compressed);
 
-  py::enum_<KernelKind>(module, "KernelKind")
-      .value("linear", KernelKind::linear)
-      .value("poly", KernelKind::poly)
-      .value("rbf", KernelKind::rbf)
-      .value("sigmoid", KernelKind::sigmoid)
-      .value("precomputed", KernelKind::precomputed);
-  py::class_<Kernel>(module, "Kernel").def(py::init<KernelKind, double, double, Index>());
+  std::vector<std::string> kernel_names;
+  for (const KernelFunction& function : kernel_functions())
+    kernel_names.emplace_back(function.name);
+  module.attr("kernel_names") = kernel_names;
+  py::class_<Kernel>(module, "Kernel")
+      .def(py::init([](const std::string& name, double gamma, double coef0, Index degree) {
+        return Kernel(name, {gamma, coef0, degree});
+      }))
+      .def_property_readonly("has_gamma",
+                             [](const Kernel& kernel) { return kernel.traits().has_gamma; })
+      .def_property_readonly("is_convex", &Kernel::is_convex);
 
   bindings::register_training(module);
   bindings::register_prediction(module);
-  bindings::register_model_text(module);
+  bindings::register_helpers(module);
+  bindings::register_tracing(module);
 }

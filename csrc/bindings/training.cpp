@@ -3,6 +3,7 @@
 #include "bindings/arrays.hpp"
 #include "bindings/register.hpp"
 #include "bindings/unlocked.hpp"
+#include "data/statistics.hpp"
 #include "svm/search.hpp"
 #include "svm/train.hpp"
 
@@ -20,15 +21,16 @@ struct Data {
 
   Data(const py::handle& source, Index thread_count) : matrix(source), threads(thread_count) {
     require(matrix->rows > 0 && matrix->columns > 0, "The matrix is empty.");
-    run_unlocked(threads, [&](Team& team) {
-      statistics = measure(*matrix, team);
+    run_unlocked(threads, [&](Context& context) {
+      statistics = measure(*matrix, context.team);
       finite = all_finite(*matrix, statistics);
     });
   }
 
   double compute_variance() const {
     double result = 0;
-    run_unlocked(threads, [&](Team& team) { result = variance(*matrix, statistics, team); });
+    run_unlocked(threads,
+                 [&](Context& context) { result = variance(*matrix, statistics, context.team); });
     return result;
   }
 };
@@ -41,151 +43,154 @@ struct Limits {
   double seconds;
   double cache_megabytes;
 
-  Options options(Progress& progress) const {
-    Options options{.tolerance = tolerance, .shrinking = shrinking, .progress = &progress};
-    if (most_steps >= 0) options.most_steps = most_steps;
-    constexpr double forever = 1e9;
-    if (seconds < forever) {
-      options.deadline = Team::Clock::now() + std::chrono::duration_cast<Team::Clock::duration>(
-                                                  std::chrono::duration<double>(seconds));
-    }
-    return options;
+  Options options() const {
+    return {.tolerance = tolerance,
+            .shrinking = shrinking,
+            .most_steps = most_steps >= 0 ? most_steps : unlimited};
   }
 
-  Index cache_bytes() const {
-    return static_cast<Index>(std::min(cache_megabytes, 1e9) * megabyte);
+  Context::Clock::time_point deadline() const {
+    constexpr double forever = 1e9;
+    if (!(seconds < forever)) return Context::Clock::time_point::max();
+    const std::chrono::duration<double> left(std::max(seconds, 0.0));
+    return Context::Clock::now() + std::chrono::duration_cast<Context::Clock::duration>(left);
+  }
+
+  Resources resources(const Data& data) const {
+    constexpr double all_memory = 1e9;
+    return {.threads = std::max<Index>(1, data.threads),
+            .cache_bytes = static_cast<Index>(std::min(cache_megabytes, all_memory) * megabyte),
+            .data_allowance = data.matrix.allowance()};
   }
 };
 
-Task make_task(const Data& data, Formulation formulation, const Array<double>& targets,
-               Index classes, const Kernel& kernel) {
+Task make_task(const Data& data, SvmType type, const Array<double>& targets, Index classes,
+               const Kernel& kernel) {
   const Matrix& matrix = *data.matrix;
+  const bool classifies = formulation_of(type).traits().classifies;
   require(data.finite, "The matrix is not finite.");
   require(targets.size() == matrix.rows, "There must be one target for each row.");
-  require(is_classifier(formulation) ? classes >= 2 : classes == 1,
-          "The number of classes is wrong.");
-  require(
-      kernel.kind != KernelKind::precomputed || (!matrix.is_csr() && matrix.rows == matrix.columns),
-      "A precomputed kernel must be a square array.");
+  require(classifies ? classes >= 2 : classes == 1, "The number of classes is wrong.");
+  require(!kernel.traits().is_given || (!matrix.is_csr() && matrix.rows == matrix.columns),
+          "A precomputed kernel must be a square array.");
   for (const double target : view(targets)) {
-    require(is_classifier(formulation) ? target >= 0 && target < static_cast<double>(classes)
-                                       : std::isfinite(target),
-            "A target is out of range.");
+    require(
+        classifies ? target >= 0 && target < static_cast<double>(classes) : std::isfinite(target),
+        "A target is out of range.");
   }
-  return {formulation, view(targets), classes};
+  return {type, view(targets), classes};
 }
 
 template <class Records, class Field>
 auto column(const Records& records, Field field) {
-  std::vector<std::decay_t<std::invoke_result_t<Field, const typename Records::value_type&>>>
-      values;
+  Vec<std::decay_t<std::invoke_result_t<Field, const typename Records::value_type&>>> values;
   values.reserve(records.size());
   for (const auto& record : records) values.push_back(std::invoke(field, record));
   return to_array(std::move(values));
 }
 
-int status_code(const Summary& summary) { return static_cast<int>(summary.status); }
+std::int8_t status_code(Status status) { return static_cast<std::int8_t>(status); }
 
 py::dict to_dict(Model model) {
   Expansion& expansion = model.expansion;
   Indices counts(expansion.classes());
-  for (Index c = 0; c < expansion.classes(); ++c) {
+  for (Index c = 0; c < expansion.classes(); ++c)
     counts[c] = expansion.class_starts[c + 1] - expansion.class_starts[c];
-  }
-  const Indices shape{coefficient_rows(expansion.classes()), expansion.size()};
+  const std::array shape{coefficient_rows(expansion.classes()), expansion.size()};
   return py::dict("support"_a = to_array(std::move(expansion.support)),
                   "counts"_a = to_array(std::move(counts)),
                   "coefficients"_a = to_array(std::move(expansion.coefficients)).reshape(shape),
                   "intercepts"_a = to_array(std::move(model.intercepts)),
-                  "slopes"_a = column(model.sigmoids, &Sigmoid::slope),
-                  "offsets"_a = column(model.sigmoids, &Sigmoid::offset),
-                  "statuses"_a = column(model.summaries, status_code),
-                  "gaps"_a = column(model.summaries, &Summary::gap),
-                  "objectives"_a = column(model.summaries, &Summary::objective),
-                  "steps"_a = column(model.summaries, &Summary::steps));
+                  "slopes"_a = to_array(std::move(model.slopes)),
+                  "offsets"_a = to_array(std::move(model.offsets)),
+                  "statuses"_a = column(model.statuses, status_code),
+                  "gaps"_a = to_array(std::move(model.gaps)),
+                  "objectives"_a = to_array(std::move(model.objectives)),
+                  "steps"_a = to_array(std::move(model.steps)));
 }
 
-using EarlierModel = std::tuple<Array<Index>, Array<Index>, Array<double>, double>;
+ValueSpan weights_of(const Array<double>& weights, const Data& data) {
+  require(weights.size() == data.matrix->rows, "There must be one weight for each row.");
+  return view(weights);
+}
 
-py::dict train_model(const Data& data, Formulation formulation, const Array<double>& targets,
-                     Index classes, const Array<double>& weights, const Kernel& kernel,
-                     const Setting& setting, const Limits& limits,
+/// Its support, counts, coefficients and intercepts, and the new C over the old.
+using EarlierModel = std::tuple<Array<Index>, Array<Index>, Array<double>, Array<double>, double>;
+
+py::dict train_model(const Data& data, SvmType type, const Array<double>& targets, Index classes,
+                     const Array<double>& weights, const Kernel& kernel, const Setting& setting,
+                     const Limits& limits,
                      const std::optional<std::pair<std::uint64_t, Array<double>>>& calibration,
                      const std::optional<EarlierModel>& earlier, const py::handle& on_progress) {
-  const Task task = make_task(data, formulation, targets, classes, kernel);
-  require(weights.size() == targets.size(), "There must be one weight for each row.");
-  Progress progress;
-  TrainingPlan plan{kernel, setting, limits.options(progress), limits.cache_bytes(), {}, {}};
-  if (calibration) {
-    require(calibration->second.size() == targets.size(), "There must be one weight for each row.");
-    plan.calibration = {calibration->first, view(calibration->second)};
-  }
+  const auto deadline = limits.deadline();
+  const Task task = make_task(data, type, targets, classes, kernel);
+  const ValueSpan bounds = weights_of(weights, data);
+  FitRequest request{kernel, setting, limits.options(), limits.resources(data)};
+  if (calibration)
+    request.calibration = {calibration->first, weights_of(calibration->second, data)};
   if (earlier) {
-    const auto& [support, counts, coefficients, growth] = *earlier;
-    require(counts.size() == classes, "The earlier model has other classes.");
-    plan.warm_start = {make_expansion(support, counts, coefficients, data.matrix->rows), growth};
+    const auto& [support, counts, coefficients, intercepts, growth] = *earlier;
+    require(counts.size() == classes && intercepts.size() == pair_count(classes),
+            "The earlier model has other classes.");
+    request.warm_start = {make_expansion(support, counts, coefficients, data.matrix->rows),
+                          to_vector(intercepts), growth};
   }
-  Training training;
-  run_unlocked(
-      data.threads,
-      [&](Team& team) {
-        training = train(*data.matrix, data.statistics, task, view(weights), plan, team);
-      },
-      &progress, on_progress);
-  py::dict result = to_dict(std::move(training.model));
-  result["kernel_values"] = training.kernel_values;
-  return result;
+  Model model;
+  const auto work = [&](Context& context) {
+    context.deadline = deadline;
+    model = train(*data.matrix, data.statistics.nonzeros, task, bounds, request, context);
+  };
+  run_unlocked(data.threads, work, on_progress);
+  return to_dict(std::move(model));
 }
 
-py::dict search_grid(
-    const Data& data, Formulation formulation, const Array<double>& targets, Index classes,
-    const std::vector<std::tuple<Array<double>, Array<double>, Array<Index>>>& folds,
-    std::vector<Kernel> kernels, std::vector<Setting> settings, const Limits& limits,
-    bool keep_models, std::optional<std::uint64_t> calibration_seed,
-    const py::handle& on_progress) {
+/// Its weights, its sample weights and its test rows.
+using FoldArrays = std::tuple<Array<double>, Array<double>, Array<Index>>;
+
+py::dict search_grid(const Data& data, SvmType type, const Array<double>& targets, Index classes,
+                     const std::vector<FoldArrays>& folds, Vec<Kernel> kernels,
+                     Vec<Setting> settings, const Limits& limits, bool keep_models,
+                     std::optional<std::uint64_t> calibration_seed, const py::handle& on_progress) {
   require(!kernels.empty() && !settings.empty() && !folds.empty(), "The grid is empty.");
-  const Task task = make_task(data, formulation, targets, classes, kernels[0]);
-  Progress progress;
-  SearchPlan plan{std::move(kernels),       std::move(settings),  {},
-                  limits.options(progress), limits.cache_bytes(), keep_models,
-                  calibration_seed};
+  for (const Kernel& kernel : kernels)
+    require(&kernel.function() == &kernels[0].function(), "The kernels must be of one kind.");
+  const Task task = make_task(data, type, targets, classes, kernels[0]);
+  SearchRequest request{std::move(kernels), std::move(settings),    {},
+                        limits.options(),   limits.resources(data), keep_models,
+                        calibration_seed};
   for (const auto& [weights, sample_weights, test_rows] : folds) {
-    require(weights.size() == targets.size() && sample_weights.size() == targets.size(),
-            "There must be one weight for each row.");
-    for (const Index row : view(test_rows)) {
-      require(row >= 0 && row < targets.size(), "A test row is out of range.");
-    }
-    plan.folds.push_back({view(weights), view(sample_weights), to_vector(test_rows)});
+    request.folds.push_back({weights_of(weights, data), weights_of(sample_weights, data),
+                             to_places(test_rows, targets.size(), "A test row is out of range.")});
   }
-  std::vector<Trial> trials;
-  run_unlocked(
-      data.threads,
-      [&](Team& team) { trials = search(*data.matrix, data.statistics, task, plan, team); },
-      &progress, on_progress);
+  Vec<Trial> trials;
+  const auto work = [&](Context& context) {
+    trials = search(*data.matrix, data.statistics.nonzeros, task, request, context);
+  };
+  run_unlocked(data.threads, work, on_progress);
 
   py::list models;
-  std::vector<double> predictions;
+  Values predictions;
   for (Trial& trial : trials) {
     if (keep_models) models.append(to_dict(std::move(trial.model)));
-    const std::vector<double> part = std::move(trial.predictions);
+    const Values part = std::move(trial.predictions);
     predictions.insert(predictions.end(), part.begin(), part.end());
   }
-  return py::dict(
-      "predictions"_a = to_array(std::move(predictions)), "models"_a = models,
-      "statuses"_a = column(trials, [](const Trial& trial) { return status_code(trial.worst); }),
-      "gaps"_a = column(trials, [](const Trial& trial) { return trial.worst.gap; }),
-      "seconds"_a = column(trials, &Trial::seconds));
+  return py::dict("predictions"_a = to_array(std::move(predictions)), "models"_a = models,
+                  "statuses"_a = column(
+                      trials, [](const Trial& trial) { return status_code(trial.worst.status); }),
+                  "gaps"_a = column(trials, [](const Trial& trial) { return trial.worst.gap; }),
+                  "seconds"_a = column(trials, &Trial::seconds));
 }
 
 }  // namespace
 
 void register_training(py::module_& module) {
-  py::enum_<Formulation>(module, "Formulation")
-      .value("c_svc", Formulation::c_svc)
-      .value("nu_svc", Formulation::nu_svc)
-      .value("one_class", Formulation::one_class)
-      .value("epsilon_svr", Formulation::epsilon_svr)
-      .value("nu_svr", Formulation::nu_svr);
+  py::enum_<SvmType>(module, "Formulation")
+      .value("c_svc", SvmType::c_svc)
+      .value("nu_svc", SvmType::nu_svc)
+      .value("one_class", SvmType::one_class)
+      .value("epsilon_svr", SvmType::epsilon_svr)
+      .value("nu_svr", SvmType::nu_svr);
   py::enum_<Status>(module, "Status")
       .value("converged", Status::converged)
       .value("step_limit", Status::step_limit)

@@ -3,13 +3,14 @@
 namespace pysvm::bindings {
 namespace py = pybind11;
 
-void run_unlocked(Index threads, const std::function<void(Team&)>& work, const Progress* progress,
+void run_unlocked(Index threads, const std::function<void(Context&)>& work,
                   const py::handle& on_progress) {
   PyThreadState* state = PyEval_SaveThread();
+  const Progress* progress = nullptr;
   const auto heartbeat = [&] {
     PyEval_RestoreThread(state);
     bool failed = PyErr_CheckSignals() != 0;
-    if (!failed && progress != nullptr && !on_progress.is_none()) {
+    if (!failed && on_progress && !on_progress.is_none()) {
       PyObject* result =
           PyObject_CallFunction(on_progress.ptr(), "nnd", progress->problems_done.load(),
                                 progress->problems.load(), progress->gap.load());
@@ -23,8 +24,9 @@ void run_unlocked(Index threads, const std::function<void(Team&)>& work, const P
 
   std::exception_ptr failure;
   try {
-    Team team(threads, std::ref(heartbeat));
-    work(team);
+    Context context(threads, std::ref(heartbeat));
+    progress = &context.progress;
+    work(context);
   } catch (...) {
     failure = std::current_exception();
   }

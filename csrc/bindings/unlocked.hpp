@@ -3,13 +3,13 @@
 
 #include <pybind11/pybind11.h>
 
-#include "solver/options.hpp"
+#include "base/context.hpp"
 
 namespace pysvm::bindings {
 
-/// Calls work(team). `on_progress`, unless None, gets (problems done, problems, gap) now and then.
-void run_unlocked(Index threads, const std::function<void(Team&)>& work,
-                  const Progress* progress = nullptr,
+/// Calls work(context). `on_progress`, if given and not None, gets (problems done, problems, gap)
+/// now and then.
+void run_unlocked(Index threads, const std::function<void(Context&)>& work,
                   const pybind11::handle& on_progress = pybind11::handle());
 
 }  // namespace pysvm::bindings

@@ -1,56 +1,46 @@
 #include "kernel/error_bound.hpp"
 
-#include "kernel/precision.hpp"
+#include "data/points.hpp"
+#include "kernel/kernel.hpp"
 
 namespace pysvm {
-namespace {
 
-/// Covers the products of errors, the float64 sums that follow, and the bound's own rounding.
-constexpr double second_order = 1.02;
-/// The error of the vector loops' 2^x and tanh, in roundings.
-constexpr double function_roundings = 10;
+Rounding rounding_of(Precision precision, const Points& points, Index i) {
+  constexpr double operands_and_product = 3;
+  // Float64 sums over the features come in several orders, and some add up partial sums.
+  constexpr Index joinings = 8;
+  if (precision == Precision::float64) {
+    const double additions = real(points.most_terms() + joinings);
+    return {
+        .unit = roundoff<double>, .dot = operands_and_product + additions, .norm = 1 + additions};
+  }
+  // A norm is summed in float64. Its count here must serve for any other set of points too.
+  return {
+      .unit = roundoff<float>,
+      .dot = operands_and_product + real(points.float32_additions(i)),
+      .norm = 1 + real(points.matrix().columns + joinings) * (roundoff<double> / roundoff<float>)};
+}
 
-/// At least (e^x - 1) / x: an error of x in an exponent is one of e^x - 1 in the power.
-double compounding(double x) { return x < 0.005 ? 1.005 : std::exp(x); }
-
-}  // namespace
-
-template <class T>
-std::vector<double> error_factors(const Kernel& kernel, const Points& points, double roundings) {
-  constexpr double e = roundoff<T>;
-  constexpr double tiny = least_size<T>;
-  // Norms are summed in float64, and then rounded to T.
-  const double norm = roundoff<double> / e * static_cast<double>(points.columns() + 8) + 1;
-  const bool gamma_fits = kernel.gamma == 0 || (tiny < kernel.gamma && kernel.gamma < 1 / tiny);
-  std::vector<double> factors(points.size());
+Vec<float> error_factors(Precision precision, const Kernel& kernel, const Points& points,
+                         double roundings) {
+  // Covers the products of errors, the float64 sums that follow, and the bound's own rounding.
+  constexpr double second_order = 1.02;
+  const double tiny = precision == Precision::float32 ? least_size<float> : least_size<double>;
+  const double largest_square = std::min(1 / tiny, 1e76);  // a factor is kept as a float32
+  const double gamma = kernel.parameters().gamma;
+  const bool gamma_fits = gamma == 0 || (tiny < gamma && gamma < 1 / tiny);
+  Vec<float> factors(points.size());
   for (Index i = 0; i < points.size(); ++i) {
     const double squared_norm = std::abs(points.squared_norm(i)) + tiny;
-    const double dot = points.dot_roundings<T>(i);
-    const double reach = kernel.gamma * squared_norm;
-    const double base = reach + std::abs(kernel.coef0);
-    double square = 0;
-    if (kernel.kind == KernelKind::rbf) {
-      const double exponent =
-          2 * (dot + norm + 3) * std::min(reach, far_from_centre) + 4 * (norm + 2);
-      square = (exponent + function_roundings + roundings) * compounding(e * exponent);
-    } else if (kernel.kind == KernelKind::poly) {
-      const auto degree = static_cast<double>(kernel.degree);
-      const double power = degree * (dot + 4);
-      square = (power + roundings) * std::pow(base, degree) * compounding(e * power);
-    } else if (kernel.kind == KernelKind::sigmoid) {
-      square = (dot + 3 + function_roundings + roundings) * base * compounding(e * dot);
-    } else {
-      square = (dot + roundings) * squared_norm * compounding(e * dot);
-    }
-    // A given matrix need not be symmetric, nor its values smaller than its diagonal.
-    const bool fits = kernel.kind != KernelKind::precomputed && gamma_fits &&
-                      squared_norm < 1 / tiny && square < 1 / tiny;
-    factors[i] = fits ? std::sqrt(second_order * square + tiny) : infinity;
+    Rounding rounding = rounding_of(precision, points, i);
+    rounding.sum = roundings;
+    const double square =
+        kernel.function().squared_factor(kernel.parameters(), squared_norm, rounding);
+    const bool fits = gamma_fits && squared_norm < 1 / tiny && square < largest_square;
+    factors[i] =
+        static_cast<float>(fits ? std::sqrt(second_order * square + least_size<float>) : infinity);
   }
   return factors;
 }
-
-template std::vector<double> error_factors<float>(const Kernel&, const Points&, double);
-template std::vector<double> error_factors<double>(const Kernel&, const Points&, double);
 
 }  // namespace pysvm

@@ -1,48 +1,55 @@
 // A worst-case bound on the rounding error of weighted sums of kernel values.
 //
-// Each point x has a factor a(x). With unit roundoff e, the term w K(x, y) of a sum brings in an
-// error of at most
+// Each point x has a factor a(x), which its kernel function derives from the counts below. With
+// unit roundoff e, the term c K(x, y) of a sum brings in an error of at most
 //
-//     e |w| a(x) a(y)                          for any kernel, and
-//     e |w| a(x) a(y) (K(x, y) + rbf_floor)    for the RBF kernel.
+//     e |c| a(x) a(y),   or, if the function has an error floor,   e |c| a(x) a(y) (K + floor).
 //
-// docs/algorithm.md derives the factors. Nothing in them supposes that errors cancel.
+// Nothing in it supposes that errors cancel. docs/algorithm.md has the derivation.
 #pragma once
 
-#include "kernel/kernel.hpp"
-#include "kernel/points.hpp"
+#include <cmath>
+
+#include "base/lists.hpp"
 
 namespace pysvm {
 
+class Kernel;
+class Points;
+
 /// A weighted sum moves to float64 after this many panels.
 inline constexpr Index panels_in_a_run = 16;
-/// So a term is rounded this often at most: as a weight, as a product, 16 times within its panel,
-/// once for each panel of the run, and across the lanes. Wider vectors only make it fewer.
+/// So a term is rounded this often at most: as a coefficient, as a product, 16 times within its
+/// panel, once for each panel of the run, and across the lanes. Wider vectors only make it fewer.
 inline constexpr double sum_roundings = 1 + 1 + 16 + panels_in_a_run + 2;
 
-/// What is left of an RBF value's error as the value vanishes, beside the factors: e^-5 / 4.
-inline constexpr double rbf_floor = 0.0017;
+/// How often things are rounded at most, on the way to a sum of kernel values of one point.
+struct Rounding {
+  double unit;  ///< The unit roundoff.
+  double dot;   ///< A term of a dot product, its operands included.
+  double norm;  ///< A term of a squared norm.
+  double sum = sum_roundings;
 
-/// Sums, and for each a bound on its distance from the exact one.
-struct BoundedSums {
-  std::vector<double> values;
-  std::vector<double> errors;
+  /// n roundings in a row, or as many in an exponent, make an error of e^(n unit) - 1. This is at
+  /// least that over n unit.
+  double compounding(double n) const { return n * unit < 0.005 ? 1.005 : std::exp(n * unit); }
 };
 
-/// The factor of each point, for values of type T in sums whose terms are rounded `roundings`
-/// times. It is infinite where T could overflow.
-template <class T>
-std::vector<double> error_factors(const Kernel& kernel, const Points& points,
-                                  double roundings = sum_roundings);
+Rounding rounding_of(Precision precision, const Points& points, Index i);
 
-/// Sizes below this are counted as this, which leaves room for whatever underflow loses.
+/// The factor of each point, in sums whose terms are rounded `roundings` times. It is infinite
+/// where the precision could overflow.
+Vec<float> error_factors(Precision precision, const Kernel& kernel, const Points& points,
+                         double roundings = sum_roundings);
+
+/// Sizes are raised by this, which leaves room for whatever underflow loses.
 template <class T>
 inline constexpr double least_size = std::numeric_limits<T>::min() / roundoff<T> / roundoff<T>;
 
-/// |w| a(y): what a column adds to the bound.
+/// |c| a(y): what a column adds to the bound.
 template <class T>
-double column_size(double weight, double factor) {
-  return (std::abs(weight) + least_size<T>)*factor;
+double column_size(double coefficient, float factor) {
+  return (std::abs(coefficient) + least_size<T>)*factor;
 }
 
 }  // namespace pysvm

@@ -1,49 +1,58 @@
-// The kernel functions.
+// A kernel: one of the functions in kernel/functions/, with its parameters.
 #pragma once
 
-#include <cmath>
+#include <string_view>
 
-#include "base/types.hpp"
+#include "kernel/precise.hpp"
+#include "plan/facts.hpp"
 
 namespace pysvm {
 
-enum class KernelKind : std::uint8_t {
-  linear,       ///< u.v
-  poly,         ///< (gamma u.v + coef0)^degree
-  rbf,          ///< exp(-gamma |u - v|^2)
-  sigmoid,      ///< tanh(gamma u.v + coef0)
-  precomputed,  ///< The data are the kernel values.
-};
-
-struct Kernel {
-  KernelKind kind = KernelKind::rbf;
+struct KernelParameters {
   double gamma = 1;
   double coef0 = 0;
   Index degree = 3;
+};
 
-  /// K(x, x), given x.x.
-  double diagonal(double squared_norm) const {
-    switch (kind) {
-      case KernelKind::poly:
-        return std::pow(gamma * squared_norm + coef0, static_cast<double>(degree));
-      case KernelKind::rbf:
-        return 1;
-      case KernelKind::sigmoid:
-        return std::tanh(gamma * squared_norm + coef0);
-      default:
-        return squared_norm;
-    }
-  }
+struct Rounding;
+template <class T>
+struct KernelTile;
 
-  bool is_constant() const {
-    return gamma == 0 && kind != KernelKind::linear && kind != KernelKind::precomputed;
-  }
+/// What the rest of the core knows of a function. kernel/functions/base.hpp explains each member.
+struct KernelFunction {
+  const char* name;
+  KernelTraits traits;
+  bool uses_norms;
+  double error_floor;
+  double largest_error_scale;
+  bool (*is_convex)(const KernelParameters&);
+  double (*diagonal)(const KernelParameters&, double squared_norm);
+  double (*error_scale)(const KernelParameters&, double squared_norm);
+  double (*squared_factor)(const KernelParameters&, double squared_norm, const Rounding&);
+  Precise (*precise)(const KernelParameters&, const PairSums&);
+  double (*term_scale)(const KernelParameters&);
+  void (*apply_float32)(const KernelTile<float>&);
+  void (*apply_float64)(const KernelTile<double>&);
+};
 
-  /// Whether moving all points by one vector leaves a model unchanged but for its intercept.
-  /// For the linear kernel that needs coefficients that sum to zero.
-  bool ignores_translation(bool zero_sum) const {
-    return kind == KernelKind::rbf || (kind == KernelKind::linear && zero_sum);
-  }
+std::span<const KernelFunction> kernel_functions();
+
+class Kernel {
+ public:
+  /// Throws std::invalid_argument if no function has the name.
+  Kernel(std::string_view name, const KernelParameters& parameters);
+
+  const KernelFunction& function() const { return *function_; }
+  const KernelTraits& traits() const { return function_->traits; }
+  const KernelParameters& parameters() const { return parameters_; }
+
+  bool is_constant() const { return traits().has_gamma && parameters_.gamma == 0; }
+  /// Whether its matrices are sure to be positive semi-definite, so that a fit has one optimum.
+  bool is_convex() const { return function_->is_convex(parameters_); }
+
+ private:
+  const KernelFunction* function_;
+  KernelParameters parameters_;
 };
 
 }  // namespace pysvm

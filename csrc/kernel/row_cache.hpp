@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/buffer.hpp"
+#include "plan/tuning.hpp"
 
 namespace pysvm {
 
@@ -31,6 +32,7 @@ class RowCache {
   /// Room for a row that is not there yet, at the cost of the least recently used one if need be.
   T* insert(Index key) {
     if (slots_.empty()) slot_of_.assign(keys_, absent);
+    assert(slot_of_[key] == absent);
     Index chosen = std::ssize(slots_);
     if (chosen < capacity_) {
       slots_.push_back({.row = fresh_row(), .key = key, .last_use = 0});
@@ -64,9 +66,8 @@ class RowCache {
 
   T* fresh_row() {
     if (std::ssize(slots_) == allocated_) {
-      // Slabs double, so a small fit stays in the allocator's warm memory and a large one gets
-      // huge pages.
-      const Index first_slab = 1 + 96 * kilobyte / (row_length_ * size_of<T>);
+      // Slabs double, so that a large fit gets huge pages.
+      const Index first_slab = 1 + tuning.memory.first_slab / (row_length_ * size_of<T>);
       const Index rows =
           std::min(capacity_ - allocated_, std::max({first_slab, allocated_, expected_}));
       next_ = slabs_.emplace_back(rows * row_length_).data();
@@ -78,9 +79,9 @@ class RowCache {
   Index keys_;
   Index row_length_;
   Index capacity_;
-  std::vector<SlotNumber> slot_of_;
-  std::vector<Slot> slots_;
-  std::vector<Buffer<T>> slabs_;
+  Vec<SlotNumber> slot_of_;
+  Vec<Slot> slots_;
+  Vec<Buffer<T>> slabs_;
   Index allocated_ = 0;
   Index expected_ = 0;
   T* next_ = nullptr;

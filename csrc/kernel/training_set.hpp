@@ -1,34 +1,38 @@
-// The training data, prepared once for all the problems that are solved on it.
+// The training data, planned and prepared once for all the problems that are solved on it.
 #pragma once
 
+#include "base/context.hpp"
+#include "data/points.hpp"
 #include "kernel/kernel.hpp"
-#include "kernel/points.hpp"
-#include "kernel/statistics.hpp"
+#include "kernel/operator.hpp"
+#include "plan/fit_plan.hpp"
 
 namespace pysvm {
 
 class TrainingSet {
  public:
-  /// Borrows the matrix's data. `centred` says whether the rows may be translated.
-  TrainingSet(const Matrix& matrix, const Statistics& statistics, KernelKind kind, bool centred,
-              Team& team);
+  /// Borrows the matrix's data.
+  TrainingSet(const Matrix& matrix, double nonzeros, const KernelTraits& kernel,
+              const Workload& work, const Resources& resources, Context& context);
   TrainingSet(const TrainingSet&) = delete;
   TrainingSet& operator=(const TrainingSet&) = delete;
   ~TrainingSet() = default;
 
-  const Matrix& matrix() const { return matrix_; }
-  const Points& points() const { return points_; }
-  Index table_bytes() const { return table_.bytes(); }
+  const Plan& plan() const { return plan_; }
+  const Matrix& matrix() const { return points_->matrix(); }
+  /// What has been subtracted from every row.
+  const SparseVector& centre() const { return space_.centre; }
 
-  /// Computes all dot products in float64 now, if that is likely to be quicker than to leave it
-  /// to `uses` problems that each have `problem_rows` rows, and if they fit in `cache_bytes`.
-  void share_dot_products(double uses, Index problem_rows, Index cache_bytes, Team& team);
+  /// The operator, in the plan's form, of any kernel with the traits that were planned for.
+  std::unique_ptr<KernelOperator> operator_of(const Kernel& kernel) const;
 
  private:
-  Matrix matrix_;
+  bool tabulate(Context& context);
+
+  Survey survey_;
+  Plan plan_;
   FeatureSpace space_;
-  Points points_;
-  Storage table_;
+  std::unique_ptr<Points> points_;
 };
 
 }  // namespace pysvm

@@ -3,15 +3,15 @@
 namespace pysvm {
 
 template <class T>
-WeightedSum<T>::WeightedSum(const Columns<T>& columns, std::span<const double> weights,
-                            std::span<const double> factors)
-    : columns_(&columns), weights_(columns.padded_size(), T{0}) {
-  for (Index j = 0; j < columns.size(); ++j) weights_[j] = static_cast<T>(weights[j]);
+WeightedSum<T>::WeightedSum(const KernelColumns<T>& columns, ValueSpan coefficients,
+                            std::span<const float> factors)
+    : columns_(&columns), coefficients_(columns.packed->padded_size(), T{0}) {
+  for (Index j = 0; j < columns.size(); ++j) coefficients_[j] = static_cast<T>(coefficients[j]);
   if (factors.empty()) return;
-  const bool is_relative = columns.kernel().kind == KernelKind::rbf;
-  if (is_relative) sizes_ = Buffer<T>(columns.padded_size(), T{0});
+  const bool is_relative = columns.kernel.function().error_floor < 1;
+  if (is_relative) sizes_ = Buffer<T>(columns.packed->padded_size(), T{0});
   for (Index j = 0; j < columns.size(); ++j) {
-    const double size = column_size<T>(weights[j], factors[columns.chosen()[j]]);
+    const double size = column_size<T>(coefficients[j], factors[columns.packed->chosen()[j]]);
     total_size_ += size;
     if (is_relative) sizes_[j] = static_cast<T>(size);
   }
@@ -32,12 +32,12 @@ void WeightedSum<T>::add_tiles(const Points& source, IndexSpan rows, double* sum
           const simd::Tile<T> part{tile.values + first - left, tile.rows, last - first,
                                    tile.stride};
           if (size_sums != nullptr) {
-            ops.accumulate_two(part, &weights_[first], partial.data(), &sizes_[first],
+            ops.accumulate_two(part, &coefficients_[first], partial.data(), &sizes_[first],
                                partial_sizes);
           } else {
-            ops.accumulate(part, &weights_[first], partial.data());
+            ops.accumulate(part, &coefficients_[first], partial.data());
           }
-          const bool is_end = last == columns_->padded_size();
+          const bool is_end = last == columns_->packed->padded_size();
           if (last % run == 0 || is_end) ops.collect(partial.data(), tile.rows, sums + row);
           // These terms are positive, and only the first digits of their sum matter.
           if (size_sums != nullptr && (last % (run * run) == 0 || is_end)) {
@@ -53,16 +53,17 @@ void WeightedSum<T>::add(const Points& source, IndexSpan rows, double* sums) con
 }
 
 template <class T>
-void WeightedSum<T>::add(const Points& source, IndexSpan rows, std::span<const double> factors,
-                         double* sums, double* errors) const {
+void WeightedSum<T>::add(const Points& source, IndexSpan rows, std::span<const float> factors,
+                         double* sums, float* errors) const {
   const bool is_relative = sizes_.data() != nullptr;
-  std::vector<double> sizes(rows.size(), total_size_ * (is_relative ? rbf_floor : 1));
+  Values sizes(rows.size(), total_size_ * columns_->kernel.function().error_floor);
   add_tiles(source, rows, sums, is_relative ? sizes.data() : nullptr);
   // Each run's sum is rounded once more, as it joins the others in float64.
   const double joining = roundoff<double> * static_cast<double>(ceil_div(columns_->size(), run));
   for (Index k = 0; k < std::ssize(rows); ++k) {
-    errors[k] += (roundoff<T> + joining / sum_roundings) * factors[rows[k]] * sizes[k] +
-                 joining * std::abs(sums[k]);
+    errors[k] =
+        widened(errors[k], (roundoff<T> + joining / sum_roundings) * factors[rows[k]] * sizes[k] +
+                               joining * std::abs(sums[k]));
   }
 }
 

@@ -7,26 +7,20 @@
 
 namespace pysvm::simd {
 
-namespace baseline {
-extern const Target table;
-}
-#ifdef PYSVM_X86
-namespace avx2 {
-extern const Target table;
-}
-namespace avx512 {
-extern const Target table;
-}
-#endif
+#define PYSVM_DECLARE(set)   \
+  namespace set {            \
+  extern const Target loops; \
+  }
+PYSVM_EACH_TARGET(PYSVM_DECLARE)
 
 namespace {
 
 std::vector<const Target*> runnable() {
-  std::vector<const Target*> targets{&baseline::table};
+  std::vector<const Target*> targets{&baseline::loops};
 #ifdef PYSVM_X86
   const auto cpu = xsimd::available_architectures();
-  if (cpu.fma3_avx2) targets.push_back(&avx2::table);
-  if (cpu.fma3_avx2 && cpu.avx512bw && cpu.avx512dq) targets.push_back(&avx512::table);
+  if (cpu.fma3_avx2) targets.push_back(&avx2::loops);
+  if (cpu.fma3_avx2 && cpu.avx512bw && cpu.avx512dq) targets.push_back(&avx512::loops);
 #endif
   return targets;
 }

@@ -7,13 +7,10 @@
 
 namespace pysvm::simd::PYSVM_TARGET {
 
-/// These share each trip through the centre and the vector, and keep several loads under way.
-inline constexpr int rows_together = 4;
-
 /// Calls body(pointers to some dense rows, place of the first, their number as a constant).
 template <class Body>
 void for_each_batch(ChosenRows rows, Body body) {
-  with_values(rows.matrix, [&](const auto* values) {
+  const auto in_batches = [&](const auto* values) {
     for (Index first = 0; first < rows.count; first += rows_together) {
       with_constant<rows_together>(rows.count - first, [&](auto size) {
         decltype(values) sources[decltype(size)::value];
@@ -24,7 +21,12 @@ void for_each_batch(ChosenRows rows, Body body) {
         body(sources, first, size);
       });
     }
-  });
+  };
+  if (rows.matrix.element == Element::float32) {
+    in_batches(static_cast<const float*>(rows.matrix.values));
+  } else {
+    in_batches(static_cast<const double*>(rows.matrix.values));
+  }
 }
 
 /// Calls body(feature, value) on the entries of chosen row k of a float64 CSR matrix.

@@ -1,4 +1,4 @@
-// The vector loops, as tables of functions: one table for each instruction set.
+// The vector loops, as sets of function pointers: one for each instruction set.
 //
 // Each call covers a tile or a whole pass, so the indirection costs nothing that shows. Unless a
 // comment says otherwise, arrays are aligned and lengths are padded as in base/buffer.hpp.
@@ -6,9 +6,17 @@
 
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "base/buffer.hpp"
 #include "base/matrix.hpp"
+
+/// Applies a macro to the name of each instruction set that is compiled, from the narrowest.
+#ifdef PYSVM_X86
+#define PYSVM_EACH_TARGET(apply) apply(baseline) apply(avx2) apply(avx512)
+#else
+#define PYSVM_EACH_TARGET(apply) apply(baseline)
+#endif
 
 namespace pysvm::simd {
 
@@ -60,10 +68,14 @@ struct SparseTile {
   const T* values;
 };
 
-/// Some rows of a dense matrix, each less the centre; or of a float64 CSR matrix, as they are.
+/// Rows share each trip through a vector in batches of this many, which keeps several loads going.
+inline constexpr int rows_together = 4;
+
+/// Some rows of a dense floating-point matrix, each less the centre; or of a float64 CSR matrix, as
+/// they are.
 struct ChosenRows {
   const Matrix& matrix;
-  const Index* chosen;
+  const Place* chosen;
   Index count;
   const double* centre;
 };
@@ -88,7 +100,7 @@ struct Violation {
 template <class T>
 struct Ops {
   /// out row k = a slice of (dense matrix row rows[k] - centre), padded with zeros.
-  void (*load_rows)(const Matrix& matrix, const Index* rows, const double* centre, Slice slice,
+  void (*load_rows)(const Matrix& matrix, const Place* rows, const double* centre, Slice slice,
                     Tile<T> out);
   /// Lays up to one padded vector's worth of rows side by side, with zeros for the rest:
   /// out[f * stride + k] = feature f of row k.
@@ -98,25 +110,19 @@ struct Ops {
   void (*dense_dots)(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add);
   void (*sparse_dots)(SparseTile<T> rows, Panels<T> columns, Tile<T> out);
 
-  /// x -> 2^min(0, scale * x - row_terms[i] - column_terms[j])
-  void (*gaussian)(Tile<T> tile, T scale, const T* row_terms, const T* column_terms);
-  /// The largest of those exponents, before the min. The tile stays as it is.
+  /// The largest scale * x - row_terms[i] - column_terms[j] of the entries x.
   T (*largest_exponent)(Tile<T> tile, T scale, const T* row_terms, const T* column_terms);
-  /// x -> (gamma * x + coef0)^degree
-  void (*polynomial)(Tile<T> tile, T gamma, T coef0, Index degree);
-  /// x -> tanh(gamma * x + coef0)
-  void (*sigmoid)(Tile<T> tile, T gamma, T coef0);
 
-  /// Adds tile row i, times the weights, into vector i of `partial` (vector_bytes apart). Each
+  /// Adds tile row i, times the factors, into vector i of `partial` (vector_bytes apart). Each
   /// panel's width of terms is summed first.
-  void (*accumulate)(Tile<T> tile, const T* weights, T* partial);
-  /// The same for two sets of weights at once.
-  void (*accumulate_two)(Tile<T> tile, const T* weights, T* partial, const T* other_weights,
+  void (*accumulate)(Tile<T> tile, const T* factors, T* partial);
+  /// The same for two sets of factors at once.
+  void (*accumulate_two)(Tile<T> tile, const T* factors, T* partial, const T* other_factors,
                          T* other_partial);
   /// sums[i] += the lanes of vector i of `partial`, which is then cleared.
   void (*collect)(T* partial, Index rows, double* sums);
-  /// target -= weights[k] * rows[k][first + ...], for each k in turn. Needs no padding.
-  void (*subtract_rows)(const T* const* rows, const double* weights, Index count, Index first,
+  /// target -= factors[k] * rows[k][first + ...], for each k in turn. Needs no padding.
+  void (*subtract_rows)(const T* const* rows, const double* factors, Index count, Index first,
                         Index length, double* target);
 
   /// residual -= step * (row_i - row_j), unless row_i is null; then finds the worst violation.
@@ -136,6 +142,7 @@ struct Moments {
 
 struct Target {
   const char* name;
+  Index number;  ///< Its place in PYSVM_EACH_TARGET.
   Ops<float> float32;
   Ops<double> float64;
 

@@ -5,12 +5,14 @@
 
 namespace pysvm::simd::PYSVM_TARGET {
 
-template <class Body>
-void with_values(const Matrix& matrix, Body body) {
-  if (matrix.is_float32) {
-    body(static_cast<const float*>(matrix.values));
+template <class Source>
+Vector<double> load_as_doubles(const Source* source) {
+  if constexpr (std::is_floating_point_v<Source>) {
+    return Vector<double>::load_unaligned(source);
   } else {
-    body(static_cast<const double*>(matrix.values));
+    double converted[lanes<double>];
+    for (Index k = 0; k < lanes<double>; ++k) converted[k] = source[k];
+    return Vector<double>::load_unaligned(converted);
   }
 }
 
@@ -25,12 +27,12 @@ void load_row(const Source* __restrict source, const double* __restrict centre, 
 }
 
 template <class T>
-PYSVM_FLATTEN void load_rows(const Matrix& view, const Index* rows, const double* centre,
+PYSVM_FLATTEN void load_rows(const Matrix& view, const Place* rows, const double* centre,
                              Slice slice, Tile<T> tile) {
   // Vector stores may alias anything, so only local copies stay in registers.
   const Matrix matrix = view;
   const Tile<T> out = tile;
-  with_values(matrix, [&](const auto* values) {
+  visit_values(matrix.element, matrix.values, [&](const auto* values) {
     for (Index k = 0; k < out.rows; ++k) {
       T* row = out.values + k * out.stride;
       for (Index f = out.columns - vector_bytes / size_of<T>; f < out.columns; f += lanes<T>) {
@@ -98,7 +100,7 @@ void add_whole_runs(const Matrix& matrix, const Source* values, Index first, Ind
     const Source* row = values + stored_row(matrix, i) * matrix.columns;
     for (Index f = 0; f + Moments::run <= matrix.columns; f += Moments::run) {
       unrolled<vectors>([&](int v) {
-        const auto x = Doubles::load_unaligned(row + f + v * lanes<double>);
+        const auto x = load_as_doubles(row + f + v * lanes<double>);
         sums[v] += xsimd::select(x == 0.0, Doubles(0.0), term(x));
         nonzeros[v] += xsimd::select(x == 0.0, Doubles(0.0), Doubles(1.0));
       });
@@ -120,7 +122,7 @@ Moments sum_terms(const Matrix& matrix, Index first, Index last, Term term) {
     moments.sum[lane] += x == 0 ? 0 : term(x);
     nonzeros += x == 0 ? 0 : 1;
   };
-  with_values(matrix, [&](const auto* values) {
+  visit_values(matrix.element, matrix.values, [&](const auto* values) {
     if (matrix.offsets == nullptr) add_whole_runs(matrix, values, first, last, term, moments);
     for (Index i = first; i < last; ++i) {
       const Index row = stored_row(matrix, i);

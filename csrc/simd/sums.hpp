@@ -11,16 +11,16 @@ template <class T>
 inline constexpr int partial_vectors = partial_stride<T> / lanes<T>;
 
 template <int Sets, class T>
-void accumulate_sets(Tile<T> tile, const T* const* weights, T* const* partials) {
+void accumulate_sets(Tile<T> tile, const T* const* factors, T* const* partials) {
   constexpr int panel_vectors = panel_width<T> / lanes<T>;
   for (Index column = 0; column < tile.columns; column += panel_width<T>) {
     with_constant<panel_vectors / partial_vectors<T>>(
         (tile.columns - column) / partial_stride<T>, [&](auto size) {
           constexpr int vectors = decltype(size)::value * partial_vectors<T>;
-          Vector<T> factors[Sets][vectors];
+          Vector<T> held[Sets][vectors];
           unrolled<Sets>([&](int s) {
             unrolled<vectors>(
-                [&](int v) { factors[s][v] = load(weights[s] + column + v * lanes<T>); });
+                [&](int v) { held[s][v] = load(factors[s] + column + v * lanes<T>); });
           });
           for (Index row = 0; row < tile.rows; ++row) {
             const T* values = tile.values + row * tile.stride + column;
@@ -28,8 +28,7 @@ void accumulate_sets(Tile<T> tile, const T* const* weights, T* const* partials) 
             unrolled<vectors>([&](int v) {
               const Vector<T> value = load(values + v * lanes<T>);
               unrolled<Sets>([&](int s) {
-                sums[s] =
-                    v == 0 ? value * factors[s][v] : xsimd::fma(value, factors[s][v], sums[s]);
+                sums[s] = v == 0 ? value * held[s][v] : xsimd::fma(value, held[s][v], sums[s]);
               });
             });
             unrolled<Sets>([&](int s) {
@@ -42,16 +41,16 @@ void accumulate_sets(Tile<T> tile, const T* const* weights, T* const* partials) 
 }
 
 template <class T>
-PYSVM_FLATTEN void accumulate(Tile<T> tile, const T* weights, T* partial) {
-  accumulate_sets<1>(tile, &weights, &partial);
+PYSVM_FLATTEN void accumulate(Tile<T> tile, const T* factors, T* partial) {
+  accumulate_sets<1>(tile, &factors, &partial);
 }
 
 template <class T>
-PYSVM_FLATTEN void accumulate_two(Tile<T> tile, const T* weights, T* partial,
-                                  const T* other_weights, T* other_partial) {
-  const T* const both_weights[] = {weights, other_weights};
+PYSVM_FLATTEN void accumulate_two(Tile<T> tile, const T* factors, T* partial,
+                                  const T* other_factors, T* other_partial) {
+  const T* const both_factors[] = {factors, other_factors};
   T* const both_partials[] = {partial, other_partial};
-  accumulate_sets<2>(tile, both_weights, both_partials);
+  accumulate_sets<2>(tile, both_factors, both_partials);
 }
 
 template <class T>
@@ -63,21 +62,21 @@ void collect(T* partial, Index rows, double* sums) {
 }
 
 template <class T>
-PYSVM_FLATTEN void subtract_rows(const T* const* rows, const double* weights, Index count,
+PYSVM_FLATTEN void subtract_rows(const T* const* rows, const double* factors, Index count,
                                  Index first, Index length, double* __restrict target) {
   constexpr int together = 4;  // rows for each trip through the target
   for (Index k = 0; k < count; k += together) {
     with_constant<together>(count - k, [&](auto size) {
       constexpr int batch = decltype(size)::value;
       const T* sources[batch];
-      double factors[batch];
+      double held[batch];
       unrolled<batch>([&](int r) {
         sources[r] = rows[k + r] + first;
-        factors[r] = weights[k + r];
+        held[r] = factors[k + r];
       });
       for (Index i = 0; i < length; ++i) {
         double value = target[i];
-        unrolled<batch>([&](int r) { value -= factors[r] * sources[r][i]; });
+        unrolled<batch>([&](int r) { value -= held[r] * sources[r][i]; });
         target[i] = value;
       }
     });

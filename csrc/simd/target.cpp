@@ -1,24 +1,21 @@
-// Gathers the loops into a table. Compiled once for each instruction set.
+// Gathers the loops into a Target. Compiled once for each instruction set.
 #include "simd/dots.hpp"
-#include "simd/kernel_functions.hpp"
 #include "simd/linear.hpp"
 #include "simd/rows.hpp"
 #include "simd/smo_passes.hpp"
 #include "simd/sums.hpp"
+#include "simd/tiles.hpp"
 
 namespace pysvm::simd::PYSVM_TARGET {
 namespace {
 
 template <class T>
-constexpr Ops<T> loops{
+constexpr Ops<T> typed_loops{
     .load_rows = load_rows<T>,
     .transpose = transpose<T>,
     .dense_dots = dense_dots<T>,
     .sparse_dots = sparse_dots<T>,
-    .gaussian = gaussian<T>,
     .largest_exponent = largest_exponent<T>,
-    .polynomial = polynomial<T>,
-    .sigmoid = sigmoid<T>,
     .accumulate = accumulate<T>,
     .accumulate_two = accumulate_two<T>,
     .collect = collect<T>,
@@ -30,10 +27,11 @@ constexpr Ops<T> loops{
 }  // namespace
 
 // A constant, so that no code of this instruction set runs before it has been chosen.
-extern constexpr Target table{
+extern constexpr Target loops{
     .name = PYSVM_TARGET_NAME,
-    .float32 = loops<float>,
-    .float64 = loops<double>,
+    .number = PYSVM_TARGET_NUMBER,
+    .float32 = typed_loops<float>,
+    .float64 = typed_loops<double>,
     .moments = moments,
     .squared_norms = squared_norms,
     .project = project,

@@ -11,6 +11,7 @@
 
 #include <optional>
 
+#include "base/context.hpp"
 #include "solver/direct.hpp"
 #include "solver/momentum.hpp"
 #include "solver/options.hpp"
@@ -21,42 +22,52 @@ namespace pysvm {
 template <class T>
 class Decomposition {
  public:
-  Decomposition(const Options& options, Effort& effort) : options_(&options), effort_(&effort) {}
+  Decomposition(const Options& options, Effort& effort, Context& context)
+      : options_(&options), effort_(&effort), context_(&context) {}
 
-  /// Brings the gap below `tolerance`, as far as kernel values of type T show it.
-  Status minimise(Variables& variables, Gram<T>& gram, double tolerance);
-
-  /// residual -= K[:, move.variables] * move.steps
-  static void apply(const Move& move, Gram<T>& gram, BoundedSums& residuals);
+  /// Brings the gap below `tolerance`, as far as kernel values of type T show it. If OutOfTime ends
+  /// it, beta is feasible and keeps its progress, but the residuals are lost.
+  Status minimise(Variables& variables, Block<T>& block, double tolerance, Index most_copies);
 
  private:
-  /// The whole problem or a part of it, while it is being solved.
-  struct Level {
-    Variables& variables;
-    Gram<T>& gram;
+  /// How far to solve a subproblem, and by what means.
+  struct Goal {
     double tolerance;
     bool direct;
     Index most_rounds;
-    bool cached = gram.suits_caching();  ///< Whether working sets keep their rows.
+    Index copies_left;
+  };
+
+  /// The whole problem or a part of it, while it is being solved.
+  struct Subproblem {
+    Variables& variables;
+    Block<T>& block;
+    Goal goal;
+    bool cached = block.size() <= block.plan().most_cached;  ///< Whether working sets keep rows.
     Index round = 0;
     WorkingSets working_sets{};
     Momentum momentum{};
     double idle_share = 1;   ///< Of the last working set.
     Index values_spent = 0;  ///< On working sets, supposing that a cache never misses.
 
-    bool uses_cache() const { return direct || cached; }
+    bool may_copy(Index count) const {
+      return count <= std::max(tuning.memory.small_copy, goal.copies_left / 2);
+    }
+    /// Updates the residuals for a move. Those of `skipped` may be left as they are.
+    void subtract(const Move& move, IndexSpan skipped);
   };
 
-  Status solve(Level level);
-  std::optional<Status> reason_to_stop(Level& level, const Extremes& extremes) const;
-  Indices worthwhile_shrinking(const Level& level, const Extremes& extremes) const;
-  void solve_shrunk(Level& level, IndexSpan active, double gap);
-  void solve_working_set(Level& level, const Extremes& extremes);
-  static void keep_rows(Level& level);
-  Index solve_part(Level& level, IndexSpan part, double tolerance, bool direct, Index most_rounds);
+  Status solve(Subproblem sub);
+  std::optional<Status> reason_to_stop(const Subproblem& sub, const Extremes& extremes) const;
+  Indices worthwhile_shrinking(const Subproblem& sub, const Extremes& extremes) const;
+  void solve_shrunk(Subproblem& sub, IndexSpan active, double gap);
+  void solve_working_set(Subproblem& sub, const Extremes& extremes);
+  static void keep_rows(Subproblem& sub);
+  Index solve_part(Subproblem& sub, IndexSpan part, Goal goal);
 
   const Options* options_;
   Effort* effort_;
+  Context* context_;
   DirectMethod<T> direct_method_;
 };
 

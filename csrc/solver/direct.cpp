@@ -6,75 +6,77 @@
 namespace pysvm {
 namespace {
 
+constexpr const Algorithm& algorithm = tuning.algorithm;
+
 /// Runs `change`, which alters beta, then updates the residuals. Returns how far the objective
 /// fell.
 template <class T, class Change>
-double with_update(Variables& variables, Gram<T>& gram, Change change) {
-  const std::vector<double> before = variables.beta();
+double with_update(Variables& variables, Block<T>& block, Change change) {
+  const Values before = variables.beta();
   change();
   const Move move(before, variables.beta());
-  const std::vector<double> old_residual = variables.residuals.values;
-  gram.subtract_cached(move.variables, move.steps, variables.residuals);
+  const Values old_residual = variables.residuals.values;
+  block.subtract_cached(move.variables, move.steps, variables.residuals);
   return variables.gain_since(before, old_residual);
 }
 
 }  // namespace
 
 template <class T>
-void DirectMethod<T>::round(Variables& variables, Gram<T>& gram, const Extremes& extremes,
+void DirectMethod<T>::round(Variables& variables, Block<T>& block, const Extremes& extremes,
                             double tolerance, Index step_limit, Effort& effort) {
   const Index steps_left = step_limit - effort.steps;
-  // Long enough to repay the update that follows, short enough to shrink in good time.
-  const Index most_steps = std::min(std::max<Index>(variables.size() * 3 / 4, 100), steps_left);
+  const auto usual_steps =
+      static_cast<Index>(real(variables.size()) * algorithm.steps_for_each_variable);
+  const Index most_steps = std::min(std::max(usual_steps, algorithm.least_round_steps), steps_left);
   Index steps = 0;
-  const double gain = with_update(
-      variables, gram, [&] { steps = run_smo(variables, gram, extremes, tolerance, most_steps); });
+  const double gain = with_update(variables, block, [&] {
+    steps = run_smo(variables, block, extremes, tolerance, most_steps);
+  });
 
-  const double step_cycles = 200 + static_cast<double>(variables.size() * size_of<T>) / 10;
+  const double step_cycles = block.plan().smo_step_cycles(variables.size());
   const double cycles = static_cast<double>(steps) * step_cycles;
   credit_cycles_ += cycles * credit_rate_;
   effort.steps += steps;
   if (steps == most_steps && steps < steps_left) {
-    effort.newton += try_newton(variables, gram, gain / cycles) / step_cycles;
+    effort.newton += try_newton(variables, block, gain / cycles) / step_cycles;
   }
 }
 
 /// Returns the cycles spent.
 template <class T>
-double DirectMethod<T>::try_newton(Variables& variables, Gram<T>& gram, double smo_gain_per_cycle) {
-  constexpr double overdraft = 4;  // a factorisation is wasted if its steps are cut short
-  constexpr double rate_range = 16;
+double DirectMethod<T>::try_newton(Variables& variables, Block<T>& block,
+                                   double smo_gain_per_cycle) {
   const Indices free = variables.free_variables();
-  const Index count = std::min(std::ssize(free), most_newton_variables);
-  if (count < 3 || credit_cycles_ < newton_setup_cycles(count)) return 0;
+  const Index count = std::min(std::ssize(free), algorithm.most_newton_variables);
+  if (count < 3 || credit_cycles_ < newton_start_cycles(count)) return 0;
 
   const IndexSpan chosen =
       IndexSpan(free).subspan(scramble(++turns_) % (free.size() - count + 1), count);
   double cycles = 0;
-  const double gain = with_update(variables, gram, [&] {
-    cycles = run_newton(variables, gram, chosen, overdraft * credit_cycles_);
+  const double gain = with_update(variables, block, [&] {
+    cycles = run_newton(variables, block, chosen, algorithm.newton_overdraft * credit_cycles_);
   });
   credit_cycles_ -= cycles;
   credit_rate_ = std::clamp(credit_rate_ * (gain / cycles > smo_gain_per_cycle ? 2 : 0.5),
-                            1 / rate_range, rate_range);
+                            1 / algorithm.newton_share_range, algorithm.newton_share_range);
   return cycles;
 }
 
 template <class T>
-void DirectMethod<T>::polish(Variables& variables, Gram<T>& gram, double tolerance) {
-  constexpr Index most_free = 24;  // the cost grows with their cube
-  constexpr int most_rounds = 4;
-  constexpr Index steps_each_round = 8;  // enough to free the few variables that should be
-  for (int round = 0; round < most_rounds; ++round) {
+void DirectMethod<T>::polish(Variables& variables, Block<T>& block, double tolerance) {
+  note("polish");
+  for (Index round = 0; round < algorithm.polish_rounds; ++round) {
     const Indices free = variables.free_variables();
-    if (std::ssize(free) > most_free || variables.extremes().gap() < tolerance) return;
+    if (std::ssize(free) > algorithm.most_polished || variables.extremes().gap() < tolerance)
+      return;
     if (free.size() > 1) {
-      with_update(variables, gram, [&] { run_newton(variables, gram, free, infinity); });
+      with_update(variables, block, [&] { run_newton(variables, block, free, infinity); });
     }
     const Extremes extremes = variables.extremes();
     if (extremes.gap() < tolerance) return;
-    with_update(variables, gram,
-                [&] { run_smo(variables, gram, extremes, tolerance, steps_each_round); });
+    with_update(variables, block,
+                [&] { run_smo(variables, block, extremes, tolerance, algorithm.polish_steps); });
   }
 }
 

@@ -5,7 +5,7 @@
 // Time here is a count of operations, never a clock.
 #pragma once
 
-#include "kernel/gram.hpp"
+#include "kernel/block.hpp"
 #include "solver/options.hpp"
 #include "solver/variables.hpp"
 
@@ -15,17 +15,17 @@ template <class T>
 class DirectMethod {
  public:
   /// Works towards `tolerance` for a while. `effort.steps` does not pass `step_limit`.
-  void round(Variables& variables, Gram<T>& gram, const Extremes& extremes, double tolerance,
+  void round(Variables& variables, Block<T>& block, const Extremes& extremes, double tolerance,
              Index step_limit, Effort& effort);
 
   /// Tries, briefly, to go from near the optimum to the optimum itself.
-  static void polish(Variables& variables, Gram<T>& gram, double tolerance);
+  static void polish(Variables& variables, Block<T>& block, double tolerance);
 
  private:
-  double try_newton(Variables& variables, Gram<T>& gram, double smo_gain_per_cycle);
+  double try_newton(Variables& variables, Block<T>& block, double smo_gain_per_cycle);
 
   double credit_cycles_ = 0;
-  double credit_rate_ = 0.25;
+  double credit_rate_ = tuning.algorithm.newton_share;
   std::uint64_t turns_ = 0;
 };
 

@@ -1,138 +1,95 @@
 #include "solver/interior_point.hpp"
 
-#include "kernel/outer_products.hpp"
-#include "solver/cholesky.hpp"
+#include "linalg/cholesky.hpp"
+#include "solver/barrier.hpp"
 
 namespace pysvm {
 namespace {
 
-using Vector = std::vector<double>;
-
-constexpr int usual_iterations = 25;
 constexpr int most_iterations = 100;
 /// Steps stop this share of the way to the boundary.
 constexpr double boundary_share = 0.995;
+/// A step this short has jammed against the boundary.
+constexpr double least_length = 1e-8;
 /// The relative complementarity at which it is clear which variables are at their bounds.
 constexpr double accuracy = 1e-11;
-/// Enough to share among threads. Partial sums of the normal equations have this much memory.
-constexpr Index most_chunks = 64;
-constexpr Index partial_sum_bytes = 16 * megabyte;
 /// Keeps the normal equations positive definite in spite of their rounding error.
 constexpr double ridge = 64 * roundoff<double>;
 
-/// Whether there is memory for the normal equations: two matrices of width * width. Beyond a
-/// fixed allowance, they must be smaller than the data, and few pairs of classes may need them.
-bool has_room(const Points& points, Index variables) {
-  constexpr Index always_narrow_enough = 1024;
-  const FeatureSpace& space = points.space();
-  return space.width <= always_narrow_enough ||
-         (space.layout == Layout::dense && 2 * space.width <= points.size() &&
-          2 * variables > points.size());
-}
-
-/// A variable with a smooth cost: all of beta[v], or one side of zero if epsilon puts a kink there.
-struct Piece {
-  Index variable;
-  double lower;
-  double above;        ///< x - lower
-  double below;        ///< upper - x
-  double lower_price;  ///< The multipliers of the two bounds.
-  double upper_price;
-  double score;  ///< The piece's target, less B y.
-  // The step, and the products of slack and price that it aims for.
-  double step = 0;
-  double score_step = 0;
-  double lower_aim = 0;
-  double upper_aim = 0;
-
-  /// 1 / D
-  double flexibility() const { return above * below / (lower_price * below + upper_price * above); }
-  /// g
-  double pull() const { return score + (lower_aim * below - upper_aim * above) / (above * below); }
-  double lower_price_step() const { return (lower_aim - lower_price * step) / above - lower_price; }
-  double upper_price_step() const { return (upper_aim + upper_price * step) / below - upper_price; }
-};
-
-/// What a pass over a chunk of the pieces adds up. Chunks are fixed, so sums have a fixed order.
+/// What a pass over a range of the variables adds up. Chunks are fixed, so sums have a fixed order.
 struct Chunk {
-  std::span<Piece> pieces;
-  Indices points;
+  Index first = 0;
+  Index last = 0;
   Buffer<double> vectors;  // Z' D^-1 times each group's indicator, then the right-hand side
-  PerGroup group_weights{};
+  PerGroup group_flexibilities{};
   PerGroup group_sides{};
   double crowding = 0;          // the inverse of the longest step that stays inside
   double complementarity[3]{};  // after a step of length a: the coefficients of 1, a and a^2
   double largest = 0;
 };
 
+/// The variables of a chunk that can move, their rows of Z, and a number for each.
+struct Batch {
+  Indices variables;
+  Indices points;
+  Values numbers;
+};
+
 class InteriorPoint {
  public:
-  InteriorPoint(const KernelMatrix& matrix, IndexSpan points, const Problem& problem)
-      : matrix_(&matrix),
-        data_(&matrix.points()),
+  InteriorPoint(const RowMatrix& z, IndexSpan points, const Problem& problem,
+                const SolverPlan& plan, Team& team)
+      : z_(&z),
+        points_(points),
         problem_(&problem),
-        width_(data_->space().width),
-        stride_(data_->vector_length()),
+        plan_(&plan),
+        team_(&team),
+        width_(z.width()),
+        stride_(z.stride()),
+        sides_(problem.epsilon > 0 ? 2 : 1),
+        pieces_(piece_count(problem)),
+        guesses_(pieces_.size()),
+        scores_(problem.target),
+        score_steps_(problem.size()),
         system_(width_ + problem.groups),
         w_(width_),
         step_(stride_ + most_groups, 0.0) {
-    for (Index v = 0; v < problem.size(); ++v) {
-      const bool kinked = problem.epsilon > 0;
-      add_piece(v, kinked ? 0 : problem.lower[v], problem.upper[v],
-                problem.target[v] - problem.epsilon);
-      if (kinked) add_piece(v, problem.lower[v], 0, problem.target[v] + problem.epsilon);
+    const Index n = problem.size();
+    for (Index v = 0; v < n; ++v) {
+      for (int side = 0; side < sides_ && problem.limit[v] > 0; ++side, ++piece_count_)
+        start_piece(v, side);
     }
-    const Index n = std::ssize(pieces_);
-    const Index length = std::max<Index>(1024, ceil_div(n, most_chunks));
+    const Index length = std::max(tuning.algorithm.least_interior_chunk,
+                                  ceil_div(n, tuning.algorithm.most_interior_chunks));
     for (Index first = 0; first < n; first += length) {
-      Chunk& chunk = chunks_.emplace_back();
-      chunk.pieces = std::span(pieces_).subspan(first, std::min(length, n - first));
-      for (const Piece& piece : chunk.pieces) chunk.points.push_back(points[piece.variable]);
-      chunk.vectors = Buffer<double>((most_groups + 1) * stride_);
+      chunks_.push_back({first, std::min(n, first + length), z.zero_vectors(most_groups + 1)});
     }
-    const Index fitting =
-        std::max<Index>(1, partial_sum_bytes / (width_ * stride_ * size_of<double>));
-    partial_sums_.resize(std::min(fitting, std::ssize(chunks_)));
+    const Index fitting = tuning.memory.partial_system_bytes / (width_ * stride_ * size_of<double>);
+    partial_sums_.resize(std::clamp<Index>(fitting, 1, std::ssize(chunks_)));
   }
 
   /// Takes one step, and tells whether another would help.
   bool iterate() {
+    aim_.reset();
     if (!factor()) return false;
     const Step guess = find_step();
-    const double before = guess.complementarity_before;
-    const auto count = static_cast<double>(2 * pieces_.size());
-    const double aim = before / count * std::pow(guess.complementarity_after / before, 3);
-    for_chunks(0, [&](Chunk& chunk) {
-      for (Piece& piece : chunk.pieces) {
-        const double lower_error = piece.step * piece.lower_price_step();
-        const double upper_error = -piece.step * piece.upper_price_step();
-        // After a short guess the second-order term is not to be trusted in full.
-        piece.lower_aim = aim - guess.length * lower_error;
-        piece.upper_aim = aim - guess.length * upper_error;
-      }
-    });
-    const auto [length, unused, after] = find_step();
-    if (!(length > 1e-8 && after < infinity)) return false;
-    take_step(length);
-    infeasibility_ *= 1 - length;
-    return after / count > accuracy * largest_ * problem_->scale || infeasibility_ > accuracy;
+    const double count = real(2 * piece_count_);
+    aim_ = Aim{guess.before / count * std::pow(guess.after / guess.before, 3), guess.length};
+    for_chunks(plan_->pass_cycles, [&](Chunk& chunk, Batch& batch) { set_side(chunk, batch); });
+    const Step step = find_step();
+    if (!(step.length > least_length && step.after < infinity)) return false;
+    take_step(step.length);
+    infeasibility_ *= 1 - step.length;
+    return step.after / count > accuracy * largest_ * problem_->scale || infeasibility_ > accuracy;
   }
 
-  Vector snapped() const {
-    Vector beta(problem_->size());
-    for (const Piece& piece : pieces_) {
-      // Of a slack and its price, the one that is relatively smaller tends to zero.
-      const double ratio = largest_ / problem_->scale;
-      const bool at_lower = piece.above < ratio * piece.lower_price && piece.above < piece.below;
-      const bool at_upper = !at_lower && piece.below < ratio * piece.upper_price;
-      const double top =
-          piece.lower < 0 && problem_->epsilon > 0 ? 0 : problem_->upper[piece.variable];
-      if (at_lower || at_upper) {
-        beta[piece.variable] += at_lower ? piece.lower : top;
-      } else {
-        beta[piece.variable] +=
-            piece.above < piece.below ? piece.lower + piece.above : top - piece.below;
-      }
+  /// Ends the method.
+  Values snapped() {
+    Values beta = std::move(score_steps_);
+    for (Index v = 0; v < problem_->size(); ++v) {
+      beta[v] = 0;
+      for (int side = 0; side < sides_ && problem_->limit[v] > 0; ++side)
+        beta[v] += piece(v, side).snapped(largest_ / problem_->scale);
     }
     return beta;
   }
@@ -140,59 +97,92 @@ class InteriorPoint {
  private:
   struct Step {
     double length;
-    double complementarity_before;
-    double complementarity_after;
+    double before;  ///< The complementarity.
+    double after;
   };
 
-  void add_piece(Index v, double lower, double upper, double target) {
-    if (!(lower < upper)) return;
-    const double half = (upper - lower) / 2;
-    const double price = problem_->scale;
-    pieces_.push_back({v, lower, half, half, price + std::max(0.0, -target),
-                       price + std::max(0.0, target), target});
+  /// Side 0 is the whole variable, or its positive side. It has the corrector's aims, once known.
+  Piece piece(Index v, int side) const {
+    const double lower = sides_ == 2 && side == 0 ? 0 : problem_->lower(v);
+    const double upper = side == 1 ? 0 : problem_->upper(v);
+    const double score = scores_[v] + (side == 0 ? -problem_->epsilon : problem_->epsilon);
+    Piece piece = Piece::load(pieces_[v * sides_ + side], lower, upper, score, problem_->scale);
+    if (aim_) piece.correct(*aim_, guesses_[v * sides_ + side] * piece.slack());
+    return piece;
   }
 
-  int group(const Piece& piece) const { return problem_->group[piece.variable]; }
+  void start_piece(Index v, int side) {
+    pieces_[v * sides_ + side].nearest = problem_->limit[v] / 2;
+    Piece start = piece(v, side);
+    start.above = start.below = (start.upper - start.lower) / 2;
+    start.lower_multiplier = problem_->scale + std::max(0.0, -start.score);
+    start.upper_multiplier = problem_->scale + std::max(0.0, start.score);
+    pieces_[v * sides_ + side] = start.store(problem_->scale);
+  }
 
-  /// x, from whichever bound is at zero, so that a small x keeps its digits.
-  double value(const Piece& piece) const {
-    const bool ends_at_zero =
-        piece.lower < 0 && (problem_->epsilon > 0 || problem_->upper[piece.variable] == 0);
-    return ends_at_zero ? -piece.below : piece.lower + piece.above;
+  Batch batch_of(const Chunk& chunk) const {
+    Batch batch;
+    batch.variables = indices_where(chunk.last - chunk.first,
+                                    [&](Index k) { return problem_->limit[chunk.first + k] > 0; });
+    for (Place& v : batch.variables) v += static_cast<Place>(chunk.first);
+    batch.points = take(points_, batch.variables);
+    batch.numbers.resize(batch.variables.size());
+    return batch;
   }
 
   template <class Pass>
   void for_chunks(double cycles_each, Pass pass) {
-    matrix_->team().for_each(std::ssize(chunks_),
-                             (30 + cycles_each) * static_cast<double>(pieces_.size()),
-                             [&](Index c) { pass(chunks_[c]); });
+    const double cycles = (tuning.costs.interior_pass + cycles_each) * real(piece_count_);
+    team_->for_each(std::ssize(chunks_), cycles, [&](Index c) {
+      Batch batch = batch_of(chunks_[c]);
+      pass(chunks_[c], batch);
+    });
   }
 
-  /// Adds a chunk's share of Z' D^-1 Z to `sum`, and sets its share of the groups' columns.
+  /// Sets a chunk's share of B' (x + D^-1 g). If asked, it lists the variables' flexibilities.
+  void set_side(Chunk& chunk, Batch& batch, double* flexibilities = nullptr) {
+    PerGroup sums{};
+    for (Index k = 0; k < std::ssize(batch.variables); ++k) {
+      const Index v = batch.variables[k];
+      double term = 0;
+      for (int side = 0; side < sides_; ++side) {
+        const Piece p = piece(v, side);
+        term += p.value() + p.step(0);
+        if (flexibilities != nullptr) flexibilities[k] += p.flexibility();
+      }
+      batch.numbers[k] = term;
+      sums[problem_->group(v)] += term;
+    }
+    chunk.group_sides = sums;
+    std::fill_n(&chunk.vectors[most_groups * stride_], stride_, 0.0);
+    z_->add_to(&chunk.vectors[most_groups * stride_], batch.points, batch.numbers);
+  }
+
+  /// Adds a chunk's share of Z' D^-1 Z to `sum`, and sets its share of the rest of the system.
   void add_chunk(Chunk& chunk, double* sum) {
-    Vector weights;
-    for (const Piece& piece : chunk.pieces) weights.push_back(piece.flexibility());
-    add_outer_products(*data_, chunk.points, weights, sum, matrix_->team());
+    Batch batch = batch_of(chunk);
+    Values flexibilities(batch.variables.size());
+    set_side(chunk, batch, flexibilities.data());
+    z_->add_outer_products(batch.points, flexibilities, sum, *team_);
     std::fill_n(chunk.vectors.data(), problem_->groups * stride_, 0.0);
     for (int g = 0; g < problem_->groups; ++g) {
-      Vector own = weights;
-      for (Index k = 0; k < std::ssize(own); ++k) own[k] *= group(chunk.pieces[k]) == g ? 1 : 0;
-      data_->add_to(&chunk.vectors[g * stride_], chunk.points, own);
-      chunk.group_weights[g] = std::accumulate(own.begin(), own.end(), 0.0);
+      for (Index k = 0; k < std::ssize(flexibilities); ++k)
+        batch.numbers[k] = problem_->group(batch.variables[k]) == g ? flexibilities[k] : 0;
+      z_->add_to(&chunk.vectors[g * stride_], batch.points, batch.numbers);
+      chunk.group_flexibilities[g] = total(batch.numbers);
     }
   }
 
   /// Threads take a partial sum each, or share the products of a wide one.
   void add_up_chunks() {
     const Index parts = std::ssize(partial_sums_);
-    const double cycles = outer_product_cycles(*data_) * static_cast<double>(pieces_.size());
-    matrix_->team().for_each(parts, cycles, [&](Index part) {
-      double* sum = partial_sums_[part].reserve(width_ * stride_);
-      std::fill_n(sum, width_ * stride_, 0.0);
-      for (Index c = part; c < std::ssize(chunks_); c += parts) {
-        add_chunk(chunks_[c], sum);
-      }
-    });
+    team_->for_each(parts, (tuning.costs.interior_pass + plan_->outer_cycles) * real(piece_count_),
+                    [&](Index part) {
+                      double* sum = partial_sums_[part].reserve(width_ * stride_);
+                      std::fill_n(sum, width_ * stride_, 0.0);
+                      for (Index c = part; c < std::ssize(chunks_); c += parts)
+                        add_chunk(chunks_[c], sum);
+                    });
   }
 
   bool factor() {
@@ -205,30 +195,19 @@ class InteriorPoint {
         for (Index j = i; j < width_; ++j) row[j] += sum[i * stride_ + j];
       }
       for (const Chunk& chunk : chunks_) {
-        if (i >= width_) row[i] += chunk.group_weights[i - width_];
-        for (int g = 0; g < groups && i < width_; ++g) {
+        if (i >= width_) row[i] += chunk.group_flexibilities[i - width_];
+        for (int g = 0; g < groups && i < width_; ++g)
           row[width_ + g] += chunk.vectors[g * stride_ + i];
-        }
       }
       row[i] = row[i] * (1 + ridge) + (i < width_ ? 1 : 0);
     }
-    return system_.factor(matrix_->team());
+    return system_.factor(*team_);
   }
 
-  /// Solves for dy, and leaves it in `step_`: w's part padded as a vector, then the levels.
-  void solve_for_weights() {
+  /// Solves for dy, and leaves it in `step_`: w's part padded as a vector, then the biases.
+  void solve_for_normal() {
     const int groups = problem_->groups;
-    for_chunks(data_->pass_cycles(), [&](Chunk& chunk) {
-      Vector weights;
-      chunk.group_sides = {};
-      for (const Piece& piece : chunk.pieces) {
-        weights.push_back(value(piece) + piece.flexibility() * piece.pull());
-        chunk.group_sides[group(piece)] += weights.back();
-      }
-      std::fill_n(&chunk.vectors[most_groups * stride_], stride_, 0.0);
-      data_->add_to(&chunk.vectors[most_groups * stride_], chunk.points, weights);
-    });
-    Vector side(width_ + groups);
+    Values side(width_ + groups);
     for (const Chunk& chunk : chunks_) {
       for (Index i = 0; i < width_; ++i) side[i] += chunk.vectors[most_groups * stride_ + i];
       for (int g = 0; g < groups; ++g) side[width_ + g] += chunk.group_sides[g];
@@ -240,28 +219,36 @@ class InteriorPoint {
     std::copy_n(side.begin() + width_, groups, &step_[stride_]);
   }
 
-  Step find_step() {
-    solve_for_weights();
-    for_chunks(data_->pass_cycles(), [&](Chunk& chunk) {
-      Vector change(chunk.points.size());
-      data_->project(chunk.points, step_.data(), change.data());
-      double crowding = 0;
-      double terms[3] = {};
-      for (Index k = 0; k < std::ssize(change); ++k) {
-        Piece& p = chunk.pieces[k];
-        p.score_step = -(change[k] + step_[stride_ + group(p)]);
-        p.step = p.flexibility() * (p.pull() + p.score_step);
-        const double lower = p.lower_price_step();
-        const double upper = p.upper_price_step();
-        crowding = std::max({crowding, -p.step / p.above, p.step / p.below, -lower / p.lower_price,
-                             -upper / p.upper_price});
-        terms[0] += p.above * p.lower_price + p.below * p.upper_price;
-        terms[1] += p.above * lower + p.below * upper + p.step * (p.lower_price - p.upper_price);
-        terms[2] += p.step * (lower - upper);
+  void measure_step(Chunk& chunk, Batch& batch) {
+    z_->project(batch.points, step_.data(), batch.numbers.data());
+    double crowding = 0;
+    double terms[3] = {};
+    for (Index k = 0; k < std::ssize(batch.variables); ++k) {
+      const Index v = batch.variables[k];
+      score_steps_[v] = -(batch.numbers[k] + step_[stride_ + problem_->group(v)]);
+      for (int side = 0; side < sides_; ++side) {
+        const Piece p = piece(v, side);
+        const double step = p.step(score_steps_[v]);
+        const double lower = p.lower_step(step);
+        const double upper = p.upper_step(step);
+        crowding = std::max({crowding, -step * p.per_above, step * p.per_below,
+                             -lower / p.lower_multiplier, -upper / p.upper_multiplier});
+        terms[0] += p.above * p.lower_multiplier + p.below * p.upper_multiplier;
+        terms[1] +=
+            p.above * lower + p.below * upper + step * (p.lower_multiplier - p.upper_multiplier);
+        terms[2] += step * (lower - upper);
+        if (!aim_)
+          guesses_[v * sides_ + side] =
+              static_cast<float>(step * std::max(p.per_above, p.per_below));
       }
-      chunk.crowding = crowding;
-      std::copy_n(terms, 3, chunk.complementarity);
-    });
+    }
+    chunk.crowding = crowding;
+    std::copy_n(terms, 3, chunk.complementarity);
+  }
+
+  Step find_step() {
+    solve_for_normal();
+    for_chunks(plan_->pass_cycles, [&](Chunk& chunk, Batch& batch) { measure_step(chunk, batch); });
     double crowding = boundary_share;
     double terms[3] = {};
     for (const Chunk& chunk : chunks_) {
@@ -273,16 +260,16 @@ class InteriorPoint {
   }
 
   void take_step(double length) {
-    for_chunks(0, [&](Chunk& chunk) {
+    for_chunks(0, [&](Chunk& chunk, const Batch& batch) {
       double largest = 0;
-      for (Piece& piece : chunk.pieces) {
-        piece.lower_price += length * piece.lower_price_step();
-        piece.upper_price += length * piece.upper_price_step();
-        piece.above += length * piece.step;
-        piece.below -= length * piece.step;
-        piece.score += length * piece.score_step;
-        piece.lower_aim = piece.upper_aim = 0;
-        largest = std::max(largest, std::abs(value(piece)));
+      for (const Index v : batch.variables) {
+        for (int side = 0; side < sides_; ++side) {
+          Piece p = piece(v, side);
+          p.advance(p.step(score_steps_[v]), length);
+          pieces_[v * sides_ + side] = p.store(problem_->scale);
+          largest = std::max(largest, std::abs(p.value()));
+        }
+        scores_[v] += length * score_steps_[v];
       }
       chunk.largest = largest;
     });
@@ -291,16 +278,24 @@ class InteriorPoint {
     for (const Chunk& chunk : chunks_) largest_ = std::max(largest_, chunk.largest);
   }
 
-  const KernelMatrix* matrix_;
-  const Points* data_;
+  const RowMatrix* z_;
+  IndexSpan points_;
   const Problem* problem_;
+  const SolverPlan* plan_;
+  Team* team_;
   Index width_;
   Index stride_;
-  std::vector<Piece> pieces_;
-  std::vector<Chunk> chunks_;
-  std::vector<Buffer<double>> partial_sums_;
+  int sides_;
+  Index piece_count_ = 0;  // of those that can move
+  Vec<StoredPiece> pieces_;
+  Vec<float> guesses_;  // the predictor's steps, in units of the smaller slack
+  Values scores_;
+  Values score_steps_;
+  std::optional<Aim> aim_;  // the corrector's
+  Vec<Chunk> chunks_;
+  Vec<Buffer<double>> partial_sums_;
   Cholesky system_;
-  Vector w_;
+  Values w_;
   Buffer<double> step_;
   double largest_ = 0;        // the largest |x|
   double infeasibility_ = 1;  // the share that remains of the start's
@@ -308,23 +303,16 @@ class InteriorPoint {
 
 }  // namespace
 
-double interior_point_cycles(const KernelMatrix& matrix, const Problem& problem) {
-  const Points& points = matrix.points();
-  if (!matrix.has_explicit_weights() || !has_room(points, problem.size())) return infinity;
-  const auto pieces = static_cast<double>(problem.size() * (problem.epsilon > 0 ? 2 : 1));
-  const double each = 200 + 150 * points.space().dot_cycles + outer_product_cycles(points);
-  return usual_iterations * (pieces * each + std::pow(points.space().width, 3) / 30);
-}
-
-std::optional<std::vector<double>> interior_point_start(const KernelMatrix& matrix,
-                                                        IndexSpan points, const Problem& problem,
-                                                        Team::Clock::time_point deadline) {
-  InteriorPoint method(matrix, points, problem);
+std::optional<Values> interior_point_start(const RowMatrix& z, IndexSpan points,
+                                           const Problem& problem, const SolverPlan& plan,
+                                           Context& context) {
+  note("interior point");
+  InteriorPoint method(z, points, problem, plan, context.team);
   for (int iteration = 0; iteration < most_iterations && method.iterate(); ++iteration) {
-    matrix.team().check_in();
-    if (Team::Clock::now() > deadline) return {};
+    context.team.check_in();
+    if (context.is_late()) return {};
   }
-  std::vector<double> beta = method.snapped();
+  Values beta = method.snapped();
   make_feasible(problem, beta);
   return beta;
 }

@@ -3,19 +3,16 @@
 #include <optional>
 #include <utility>
 
+#include "plan/tuning.hpp"
+
 namespace pysvm {
 namespace {
 
-using Vector = std::vector<double>;
-
-/// Momentum only disturbs a quick solve. So it waits for this many sweeps, and for one that fell
-/// short by this multiple of itself.
-constexpr Index plain_sweeps = 6;
-constexpr double crawling_multiple = 0.5;
+constexpr const Algorithm& algorithm = tuning.algorithm;
 
 /// The multiple of a move that would be best to add to it. Zero if many of its variables stopped.
-double best_multiple(const Move& move, const Vector& old_residual, const Variables& variables) {
-  const PerGroup levels = variables.levels();
+double best_multiple(const Move& move, const Values& old_residual, const Variables& variables) {
+  const PerGroup biases = variables.biases();
   double slope = 0;
   double curvature = 0;
   Index stopped = 0;
@@ -23,27 +20,28 @@ double best_multiple(const Move& move, const Vector& old_residual, const Variabl
     const Index v = move.variables[k];
     curvature += move.steps[k] * (old_residual[v] - variables.residuals.values[v]);
     if (variables.is_free(v)) {
-      slope += move.steps[k] * (variables.up(v) - levels[variables.group(v)]);
+      slope += move.steps[k] * (variables.up(v) - biases[variables.group(v)]);
     } else {
       ++stopped;
     }
   }
-  return curvature > 0 && 4 * stopped < std::ssize(move.steps) ? slope / curvature : 0;
+  return curvature > 0 &&
+                 real(stopped) < algorithm.most_stopped_share * real(std::ssize(move.steps))
+             ? slope / curvature
+             : 0;
 }
 
 /// A feasible point that differs from `ahead` in few variables, if one is easily found.
-std::optional<Vector> feasible_near(const Vector& ahead, const Variables& variables) {
-  constexpr double least_shares = 8;
-  constexpr double shares_per_clipped = 0.5;  // not every free variable has room for a share
-  Vector beta = variables.beta();
+std::optional<Values> feasible_near(const Values& ahead, const Variables& variables) {
+  Values beta = variables.beta();
   PerGroup missing{};
-  double shares = least_shares;
+  double shares = algorithm.least_restorers;
   for (Index v = 0; v < variables.size(); ++v) {
     if (variables.is_free(v)) {
       beta[v] = std::clamp(ahead[v], variables.floor(v), variables.ceiling(v));
     }
     missing[variables.group(v)] += variables.beta()[v] - beta[v];
-    shares += beta[v] != ahead[v] ? shares_per_clipped : 0;
+    shares += beta[v] != ahead[v] ? algorithm.restorers_for_each_clipped : 0;
   }
   // Several variables restore each sum, so that none is thrown further than the clipped ones were.
   const PerGroup portion{std::abs(missing[0]) / shares, std::abs(missing[1]) / shares};
@@ -66,7 +64,7 @@ bool Momentum::ends_sweep(const Variables& variables, Index moved, Index set_siz
   if (moved_ < std::max(sweep_length_, 2 * set_size)) return false;
   moved_ = 0;
   sweep_length_ = std::ssize(variables.free_variables());
-  if (sweep_length_ > set_size) return ++sweeps_ >= plain_sweeps;
+  if (sweep_length_ > set_size) return ++sweeps_ >= algorithm.plain_sweeps;
   *this = {};
   return false;
 }
@@ -78,7 +76,7 @@ void Momentum::take_back(Variables& variables) {
   beta_.clear();
   streak_ = 0;
   pause_ *= 2;
-  sweeps_ = plain_sweeps - pause_;
+  sweeps_ = algorithm.plain_sweeps - pause_;
 }
 
 Move Momentum::extrapolate(Variables& variables) {
@@ -86,22 +84,23 @@ Move Momentum::extrapolate(Variables& variables) {
     take_back(variables);
     return {};
   }
-  Vector old_beta = std::exchange(beta_, variables.beta());
-  const Vector old_residual = std::exchange(residual_, variables.residuals.values);
+  Values old_beta = std::exchange(beta_, variables.beta());
+  const Values old_residual = std::exchange(residual_, variables.residuals.values);
   if (old_beta.empty()) return {};
   const double best = best_multiple(Move(old_beta, beta_), old_residual, variables);
-  streak_ = best > (streak_ > 0 ? 0 : crawling_multiple) ? streak_ + 1 : 0;
+  streak_ = best > (streak_ > 0 ? 0 : algorithm.crawling_multiple) ? streak_ + 1 : 0;
   if (streak_ == 0) return {};
 
   const double share = streak_ / (streak_ + 1);
-  Vector ahead = std::move(old_beta);
+  Values ahead = std::move(old_beta);
   for (Index v = 0; v < variables.size(); ++v) ahead[v] = beta_[v] + share * (beta_[v] - ahead[v]);
-  const std::optional<Vector> beta = feasible_near(ahead, variables);
+  const std::optional<Values> beta = feasible_near(ahead, variables);
   if (!beta) return {};
+  note("momentum");
   for (Index v = 0; v < variables.size(); ++v) {
     variables.set(v, (*beta)[v]);
     variables.residuals.values[v] += share * (residual_[v] - old_residual[v]);
-    variables.residuals.errors[v] = infinity;  // going on compounds the errors of past sweeps
+    variables.residuals.widen(v, infinity);  // going on compounds the errors of past sweeps
   }
   return {ahead, *beta};
 }

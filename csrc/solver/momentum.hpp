@@ -24,8 +24,8 @@ class Momentum {
   void take_back(Variables& variables);
 
   // At the end of the last sweep, before going on from there.
-  std::vector<double> beta_;
-  std::vector<double> residual_;
+  Values beta_;
+  Values residual_;
   Index moved_ = 0;
   Index sweeps_ = 0;
   Index pause_ = 1;

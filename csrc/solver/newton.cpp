@@ -1,13 +1,12 @@
 #include "solver/newton.hpp"
 
-#include "solver/cholesky.hpp"
+#include "linalg/cholesky.hpp"
+#include "simd/ops.hpp"
 
 namespace pysvm {
 namespace {
 
-using Vector = std::vector<double>;
-
-double dot(const Vector& a, const Vector& b) {
+double dot(const Values& a, const Values& b) {
   return simd::target().dot(a.data(), b.data(), std::ssize(a));
 }
 
@@ -15,16 +14,16 @@ double dot(const Vector& a, const Vector& b) {
 class Face {
  public:
   template <class T>
-  Face(Variables& variables, Gram<T>& gram, IndexSpan free)
+  Face(Variables& variables, Block<T>& block, IndexSpan free)
       : variables_(&variables),
         free_(free),
         size_(std::ssize(free)),
         kernel_(size_ * size_),
         factor_(size_),
         slopes_(size_),
-        members_(variables.groups(), Vector(size_)) {
+        members_(variables.groups(), Values(size_)) {
     for (Index a = 0; a < size_; ++a) {
-      const T* row = gram.row(free[a]);
+      const T* row = block.row(free[a]);
       for (Index b = 0; b < size_; ++b) kernel_[a * size_ + b] = row[free[b]];
       slopes_[a] = variables.up(free[a]);
       members_[variables.group(free[a])][a] = 1;
@@ -47,8 +46,8 @@ class Face {
 
   /// Goes to the lowest point along the Newton direction. Returns whether a bound cut that short.
   bool step() {
-    const Vector direction = newton_direction();
-    Vector change(size_);
+    const Values direction = newton_direction();
+    Values change(size_);
     for (Index a = 0; a < size_; ++a) {
       if (direction[a] != 0) {
         change[a] = simd::target().dot(&kernel_[a * size_], direction.data(), size_);
@@ -81,24 +80,24 @@ class Face {
   double diagonal(Index a) const { return kernel_[a * size_ + a]; }
 
   /// Makes a vector sum to zero within each group.
-  void balance(Vector& vector) const {
-    for (const Vector& members : members_) {
+  void balance(Values& vector) const {
+    for (const Values& members : members_) {
       const double mean = dot(members, vector) / std::max(1.0, dot(members, members));
       simd::target().add_multiple(-mean, members.data(), vector.data(), size_);
     }
   }
 
-  Vector newton_direction() {
-    balance(slopes_);  // the levels do not change the answer, but would add rounding error
-    Vector direction = slopes_;
+  Values newton_direction() {
+    balance(slopes_);  // the biases do not change the answer, but would add rounding error
+    Values direction = slopes_;
     factor_.solve(direction.data());
     // Each group's multiplier, by elimination: later responses are made to keep earlier sums.
-    std::vector<Vector> responses = members_;
-    for (Vector& response : responses) factor_.solve(response.data());
+    Vec<Values> responses = members_;
+    for (Values& response : responses) factor_.solve(response.data());
     for (Index g = 0; g < std::ssize(members_); ++g) {
       const double pivot = dot(members_[g], responses[g]);
       if (!(pivot > 0)) continue;
-      const auto eliminate = [&](Vector& vector) {
+      const auto eliminate = [&](Values& vector) {
         simd::target().add_multiple(-dot(members_[g], vector) / pivot, responses[g].data(),
                                     vector.data(), size_);
       };
@@ -122,45 +121,36 @@ class Face {
   Index size_;
   Buffer<double> kernel_;
   Cholesky factor_;
-  Vector slopes_;
-  std::vector<Vector> members_;  // for each group, 1 at its variables that are still free
+  Values slopes_;
+  Vec<Values> members_;  // for each group, 1 at its variables that are still free
 };
-
-double step_cycles(Index count) {
-  const auto size = static_cast<double>(count);
-  return size * (size + 250) + 1000;
-}
 
 }  // namespace
 
-double newton_setup_cycles(Index count) {
-  const auto size = static_cast<double>(count);
-  return size * size * size / 30 + 3 * step_cycles(count);
-}
-
 template <class T>
-double run_newton(Variables& variables, Gram<T>& gram, IndexSpan free, double most_cycles) {
-  Team& team = gram.matrix().team();
+double run_newton(Variables& variables, Block<T>& block, IndexSpan free, double most_cycles) {
+  note("newton");
+  Team& team = block.team();
   const Index count = std::ssize(free);
-  Face face(variables, gram, free);
-  double cycles = newton_setup_cycles(count);
+  Face face(variables, block, free);
+  double cycles = newton_start_cycles(count);
   // An indefinite kernel needs a larger ridge. The line search keeps any direction safe.
   constexpr double ridge_growth = 1000;
   double ridge = 8 * roundoff<T> * std::sqrt(static_cast<double>(count));
   while (!face.factor(ridge, team)) {
     team.check_in();
-    cycles += newton_setup_cycles(count) / 2;
+    cycles += newton_start_cycles(count) / 2;
     if (ridge > 1) return cycles;
     ridge *= ridge_growth;
   }
   for (Index steps = 0; steps < count && cycles < most_cycles && face.step(); ++steps) {
     if (steps % 8 == 7) team.check_in();
-    cycles += step_cycles(count);
+    cycles += newton_step_cycles(count);
   }
   return cycles;
 }
 
-template double run_newton(Variables&, Gram<float>&, IndexSpan, double);
-template double run_newton(Variables&, Gram<double>&, IndexSpan, double);
+template double run_newton(Variables&, Block<float>&, IndexSpan, double);
+template double run_newton(Variables&, Block<double>&, IndexSpan, double);
 
 }  // namespace pysvm

@@ -1,27 +1,16 @@
 // What the solver is told, and what it reports.
 #pragma once
 
-#include <atomic>
-
-#include "base/team.hpp"
+#include "base/types.hpp"
 
 namespace pysvm {
-
-/// Written by the solver as it goes, and read by whoever shows progress.
-struct Progress {
-  std::atomic<Index> problems{0};
-  std::atomic<Index> problems_done{0};
-  std::atomic<double> gap{infinity};
-};
 
 struct Options {
   double tolerance = 1e-3;
   bool shrinking = true;
-  Index most_steps = std::numeric_limits<Index>::max();
-  Team::Clock::time_point deadline = Team::Clock::time_point::max();
+  Index most_steps = unlimited;
   /// Whether to recompute the gap in float64. Calibration folds can do without.
   bool certify = true;
-  Progress* progress = nullptr;
 };
 
 /// The work done on one problem, counted in SMO steps.
@@ -55,6 +44,11 @@ struct Summary {
   double gap = 0;
   double objective = 0;
   Index steps = 0;
+
+  /// Of a problem that there was no time to measure.
+  static Summary unmeasured(Index steps = 0) {
+    return {Status::time_limit, infinity, std::numeric_limits<double>::quiet_NaN(), steps};
+  }
 };
 
 }  // namespace pysvm

@@ -7,22 +7,21 @@ namespace pysvm {
 
 Problem Problem::part(IndexSpan variables) const {
   return {.target = {},
-          .lower = take(lower, variables),
-          .upper = take(upper, variables),
-          .group = take(group, variables),
+          .limit = take(limit, variables),
+          .roles = take(roles, variables),
           .groups = groups,
           .epsilon = epsilon};
 }
 
-void make_feasible(const Problem& problem, std::vector<double>& beta) {
+void make_feasible(const Problem& problem, Values& beta) {
   constexpr double nearly = 1 - 1e-12;  // a rescaled start misses its bounds by rounding error
   const Index n = problem.size();
   PerGroup missing = problem.sums;
   double mass = 0;
   for (Index v = 0; v < n; ++v) {
-    if (beta[v] <= problem.lower[v] * nearly) beta[v] = problem.lower[v];
-    if (beta[v] >= problem.upper[v] * nearly) beta[v] = problem.upper[v];
-    missing[problem.group[v]] -= beta[v];
+    if (beta[v] <= problem.lower(v) * nearly) beta[v] = problem.lower(v);
+    if (beta[v] >= problem.upper(v) * nearly) beta[v] = problem.upper(v);
+    missing[problem.group(v)] -= beta[v];
     mass += std::abs(beta[v]);
   }
   // Chasing rounding error would lift a variable off its bound, and the intercept follows those.
@@ -42,12 +41,12 @@ void make_feasible(const Problem& problem, std::vector<double>& beta) {
   for (const Pass pass : {Pass::free, Pass::shrink, Pass::any}) {
     for (Index k = 0, pair = 0; k < pairs && !settled(); ++k, pair = (pair + stride) % pairs) {
       for (Index v = 2 * pair; v < std::min(n, 2 * pair + 2); ++v) {
-        double& rest = missing[problem.group[v]];
+        double& rest = missing[problem.group(v)];
         const bool is_free =
-            beta[v] != 0 && problem.lower[v] < beta[v] && beta[v] < problem.upper[v];
+            beta[v] != 0 && problem.lower(v) < beta[v] && beta[v] < problem.upper(v);
         if (std::abs(rest) <= negligible || (pass == Pass::free && !is_free)) continue;
-        const double lower = pass == Pass::shrink ? std::min(beta[v], 0.0) : problem.lower[v];
-        const double upper = pass == Pass::shrink ? std::max(beta[v], 0.0) : problem.upper[v];
+        const double lower = pass == Pass::shrink ? std::min(beta[v], 0.0) : problem.lower(v);
+        const double upper = pass == Pass::shrink ? std::max(beta[v], 0.0) : problem.upper(v);
         double value = beta[v] + rest;
         if (value <= lower + negligible && rest < 0) value = lower;
         if (value >= upper - negligible && rest > 0) value = upper;

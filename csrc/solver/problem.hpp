@@ -13,28 +13,36 @@
 #include <algorithm>
 #include <array>
 
-#include "base/types.hpp"
+#include "base/lists.hpp"
 
 namespace pysvm {
 
 inline constexpr int most_groups = 2;
 using PerGroup = std::array<double, most_groups>;
 
+/// A variable's group, and the sides of zero that it may take.
+struct Role {
+  std::uint8_t group : 1;
+  std::uint8_t rises : 1;
+  std::uint8_t falls : 1;
+};
+
 struct Problem {
-  std::vector<double> target;
-  std::vector<double> lower;
-  std::vector<double> upper;
-  std::vector<std::uint8_t> group;
+  Values target;
+  Values limit;  ///< On the size of each variable.
+  Vec<Role> roles;
   int groups = 1;
   PerGroup sums{};
   double epsilon = 0;
   /// The size of the scores that matter: the margin, or the spread of the targets.
   double scale = 1;
-  /// The scale is instead half the distance between the two groups' levels, as in nu-SVC.
+  /// The scale is instead half the distance between the two groups' biases, as in nu-SVC.
   bool scale_is_margin = false;
 
-  Index size() const { return std::ssize(lower); }
-  double largest_size(Index v) const { return std::max(upper[v], -lower[v]); }
+  Index size() const { return std::ssize(limit); }
+  int group(Index v) const { return roles[v].group; }
+  double upper(Index v) const { return roles[v].rises != 0 ? limit[v] : 0; }
+  double lower(Index v) const { return roles[v].falls != 0 ? -limit[v] : 0; }
   /// The bounds, groups and epsilon of some variables. The rest depends on the other variables.
   Problem part(IndexSpan variables) const;
 };
@@ -43,6 +51,6 @@ struct Problem {
 constexpr double rounding_of_sum(double mass) { return 8 * roundoff<double> * mass; }
 
 /// Clips beta to the bounds, then moves as few variables as it can to restore the sums.
-void make_feasible(const Problem& problem, std::vector<double>& beta);
+void make_feasible(const Problem& problem, Values& beta);
 
 }  // namespace pysvm

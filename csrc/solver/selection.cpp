@@ -1,7 +1,11 @@
 #include "solver/selection.hpp"
 
+#include "plan/tuning.hpp"
+
 namespace pysvm {
 namespace {
+
+constexpr const Algorithm& algorithm = tuning.algorithm;
 
 struct Candidate {
   double score;
@@ -10,20 +14,21 @@ struct Candidate {
 
 /// Marks the `count` variables with the highest finite scores that are not marked yet.
 template <class Score>
-void mark_best(Index count, Score score, std::vector<std::uint8_t>& marks) {
+void mark_best(Index count, Score score, Vec<std::uint8_t>& marks) {
   const Index n = std::ssize(marks);
   const auto usable = [&](Index v) { return marks[v] == 0 ? score(v) : -infinity; };
 
   // A sample gives a threshold that few more than `count` pass, so that most cost one comparison.
   double threshold = std::numeric_limits<double>::lowest();
-  constexpr Index rank = 16;
-  if (const Index stride = (count / 10) | 1; stride > 1 && n > 2 * rank * stride) {
-    std::vector<double> sample;
+  constexpr Index rank = algorithm.threshold_rank;
+  if (const Index stride = (count / algorithm.wanted_in_sample) | 1;
+      stride > 1 && n > 2 * rank * stride) {
+    Values sample;
     for (Index v = 0; v < n; v += stride) sample.push_back(usable(v));
     std::nth_element(sample.begin(), sample.begin() + rank, sample.end(), std::greater());
     threshold = std::max(threshold, sample[rank]);
   }
-  std::vector<Candidate> passed;
+  Vec<Candidate> passed;
   for (Index v = 0; v < n; ++v) {
     if (score(v) >= threshold && marks[v] == 0) passed.push_back({score(v), v});
   }
@@ -39,41 +44,49 @@ void mark_best(Index count, Score score, std::vector<std::uint8_t>& marks) {
   for (const Candidate& candidate : passed) marks[candidate.variable] = 1;
 }
 
+bool could_violate(const Variables& variables, const Extremes& extremes, Index v) {
+  const int g = variables.group(v);
+  return std::max(variables.up(v) - extremes.down[g], extremes.up[g] - variables.down(v)) >= 0;
+}
+
 }  // namespace
 
 Indices unshrunk_variables(const Variables& variables, const Extremes& extremes) {
-  return indices_where(variables.size(), [&](Index v) {
-    const int g = variables.group(v);
-    return std::max(variables.up(v) - extremes.down[g], extremes.up[g] - variables.down(v)) >= 0;
-  });
+  return indices_where(variables.size(),
+                       [&](Index v) { return could_violate(variables, extremes, v); });
+}
+
+Index count_unshrunk(const Variables& variables, const Extremes& extremes) {
+  Index count = 0;
+  for (Index v = 0; v < variables.size(); ++v)
+    count += could_violate(variables, extremes, v) ? 1 : 0;
+  return count;
 }
 
 const Indices& WorkingSets::next(const Variables& variables, const Extremes& extremes, Index size,
                                  bool diversify) {
   const Index n = variables.size();
-  std::vector<std::uint8_t> marks(n);
+  Vec<std::uint8_t> marks(n);
 
-  // Free variables of the last set stay, the newest first. Without them, successive sets undo
-  // each other's work.
-  std::vector<std::pair<Index, Index>> kept;  // (age, variable)
+  // Free variables of the last set stay, the newest first.
+  Vec<std::pair<Index, Index>> kept;  // (age, variable)
   for (Index k = 0; k < std::ssize(current_); ++k) {
     if (variables.is_free(current_[k])) kept.emplace_back(ages_[k] + 1, current_[k]);
   }
-  if (const Index most = size / 2; std::ssize(kept) > most) {
+  if (const Index most = static_cast<Index>(real(size) * algorithm.kept_share);
+      std::ssize(kept) > most) {
     std::nth_element(kept.begin(), kept.begin() + most, kept.end());
     kept.resize(most);
   }
   for (const auto& [age, v] : kept) marks[v] = 1;
 
-  // The worst violators tend to be alike, so few of them can move at once. While violators are
-  // plentiful, random ones take most of the places. That halves the rounds of a large fit.
-  constexpr Index draws_per_place = 3;
+  // While violators are plentiful, random ones take most of the places.
   Index room = size - std::ssize(kept);
-  const Index places = diversify ? room * 3 / 4 : 0;
-  for (Index k = 0, found = 0; k < draws_per_place * places && found < places; ++k) {
+  const Index places = diversify ? static_cast<Index>(real(room) * algorithm.random_share) : 0;
+  for (Index k = 0, found = 0; k < algorithm.draws_for_each_place * places && found < places; ++k) {
     const auto v = static_cast<Index>(scramble(++draws_) % n);
-    const double level = extremes.level(variables.group(v));
-    if (marks[v] != 0 || std::max(variables.up(v) - level, level - variables.down(v)) <= 0) {
+    const double bias = extremes.bias(variables.group(v));
+    if (marks[v] != 0 || std::max(variables.up(v) - bias, bias - variables.down(v)) <= 0) {
       continue;
     }
     marks[v] = 1;
@@ -94,7 +107,8 @@ const Indices& WorkingSets::next(const Variables& variables, const Extremes& ext
   current_ = indices_where(n, [&](Index v) { return marks[v] != 0; });
   ages_.assign(current_.size(), 0);
   for (const auto& [age, v] : kept) {
-    ages_[std::lower_bound(current_.begin(), current_.end(), v) - current_.begin()] = age;
+    ages_[std::lower_bound(current_.begin(), current_.end(), v) - current_.begin()] =
+        static_cast<Place>(age);
   }
   return current_;
 }

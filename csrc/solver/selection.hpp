@@ -8,6 +8,7 @@ namespace pysvm {
 /// Shrinking (Joachims 1999): the variables that could still be part of a violating pair. The
 /// others are at a bound, with a score on the safe side of all their possible partners.
 Indices unshrunk_variables(const Variables& variables, const Extremes& extremes);
+Index count_unshrunk(const Variables& variables, const Extremes& extremes);
 
 /// Chooses one working set after another for the same variables.
 class WorkingSets {

@@ -1,9 +1,11 @@
 #include "solver/smo.hpp"
 
+#include "simd/ops.hpp"
+
 namespace pysvm {
 namespace {
 
-/// The scores in the form that the vector passes read. They are measured from their group's level
+/// The scores in the form that the vector passes read. They are measured from their group's bias
 /// and in units of the starting gap, so the precision of T is spent where it matters.
 template <class T>
 class ScoreBoard {
@@ -21,11 +23,11 @@ class ScoreBoard {
       std::fill_n(up(g), length_, -endless);
       std::fill_n(down(g), length_, endless);
     }
-    const PerGroup level{extremes.level(0), extremes.level(1)};
+    const PerGroup bias{extremes.bias(0), extremes.bias(1)};
     origins_.resize(variables.size());
     for (Index v = 0; v < variables.size(); ++v) {
       // Each residual takes in the offset of the side that it is on, lest the two cancel later.
-      const double excess = variables.residuals.values[v] - level[variables.group(v)];
+      const double excess = variables.residuals.values[v] - bias[variables.group(v)];
       origins_[v] = std::copysign(variables.epsilon(), -excess);
       values_[v] =
           static_cast<T>(std::clamp((excess + origins_[v]) * per_unit_, -largest, largest));
@@ -64,7 +66,7 @@ class ScoreBoard {
   double unit_;
   double per_unit_;
   Buffer<T> values_;
-  std::vector<double> origins_;
+  Values origins_;
 };
 
 /// Stands in for a curvature that is zero, negative or lost in rounding. The step is then long,
@@ -78,26 +80,25 @@ double least_curvature(double diagonal) {
 }  // namespace
 
 template <class T>
-Index run_smo(Variables& variables, Gram<T>& gram, const Extremes& extremes, double tolerance,
+Index run_smo(Variables& variables, Block<T>& block, const Extremes& extremes, double tolerance,
               Index most_steps) {
-  constexpr Index steps_between_check_ins = 64;
   const simd::Ops<T>& ops = simd::ops<T>();
-  const T* diagonal = gram.diagonal();
+  const T* diagonal = block.diagonal();
   ScoreBoard<T> scores(variables, extremes);
   const double least_gap = std::max(tolerance / scores.unit(), 256 * roundoff<T>);
 
   simd::Violation<T> worst = scores.update_and_scan(nullptr, nullptr, 0);
   Index steps = 0;
   for (; steps < most_steps && worst.up - worst.down >= least_gap * (steps > 0); ++steps) {
-    if ((steps + 1) % steps_between_check_ins == 0) gram.matrix().team().check_in();
+    if ((steps + 1) % tuning.stopping.steps_between_check_ins == 0) block.team().check_in();
     const Index i = worst.variable;
-    const T* row_i = gram.row(i);
+    const T* row_i = block.row(i);
     const double floor = least_curvature<T>(diagonal[i]);
     const Index j = ops.best_partner(scores.of_group(variables.group(i)), worst.up, row_i, diagonal,
                                      diagonal[i], static_cast<T>(floor));
     const double slope = (worst.up - scores.down_score(j)) * scores.unit();
     if (!(slope > 0) || variables.group(j) != variables.group(i)) break;
-    const T* row_j = gram.row(j);
+    const T* row_j = block.row(j);
 
     const double curvature = (double{row_i[i]} - row_i[j]) + (double{row_j[j]} - row_j[i]);
     const double step =
@@ -109,10 +110,11 @@ Index run_smo(Variables& variables, Gram<T>& gram, const Extremes& extremes, dou
     scores.refresh(j);
     worst = scores.update_and_scan(row_i, row_j, step);
   }
+  note_steps(steps);
   return steps;
 }
 
-template Index run_smo(Variables&, Gram<float>&, const Extremes&, double, Index);
-template Index run_smo(Variables&, Gram<double>&, const Extremes&, double, Index);
+template Index run_smo(Variables&, Block<float>&, const Extremes&, double, Index);
+template Index run_smo(Variables&, Block<double>&, const Extremes&, double, Index);
 
 }  // namespace pysvm

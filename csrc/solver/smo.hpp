@@ -8,7 +8,7 @@
 // (Fan, Chen and Lin 2005). With two groups, the step is taken in the one with the larger gap.
 #pragma once
 
-#include "kernel/gram.hpp"
+#include "kernel/block.hpp"
 #include "solver/variables.hpp"
 
 namespace pysvm {
@@ -16,7 +16,7 @@ namespace pysvm {
 /// Takes steps until the gap is below `tolerance`, at most `most_steps`, and returns their number.
 /// It changes beta only: it steers by a copy of the residuals, of type T, and then drops that.
 template <class T>
-Index run_smo(Variables& variables, Gram<T>& gram, const Extremes& extremes, double tolerance,
+Index run_smo(Variables& variables, Block<T>& block, const Extremes& extremes, double tolerance,
               Index most_steps);
 
 }  // namespace pysvm

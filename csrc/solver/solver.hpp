@@ -3,73 +3,71 @@
 // Kernel values and the last solution carry over, so folds and neighbouring values of C are cheap.
 #pragma once
 
-#include <variant>
-
-#include "kernel/gram.hpp"
 #include "solver/certificate.hpp"
-#include "solver/options.hpp"
+#include "solver/descent.hpp"
+#include "solver/noise.hpp"
 
 namespace pysvm {
 
-/// A point from which to start, or at which the solver ended.
-struct Iterate {
-  std::vector<double> beta;
-  BoundedSums product;  ///< K beta
-  /// The unit roundoff of the coarsest kernel values that went into `product`.
-  double roundoff = 0;
-  bool was_scaled = false;
+class Caps;
+class Referee;
 
-  explicit Iterate(Index size) : beta(size), product{beta, beta} {}
-  void scale(double factor);
+/// A point at which the solver ended. If it is empty, it stands for zero.
+struct Iterate {
+  Values beta;
+  BoundedSums product;  ///< K beta. It is empty if the solver was cut off.
+  /// That of the coarsest kernel values that went into `product`.
+  Precision precision = Precision::float64;
+};
+
+struct Start {
+  /// The solver starts from the feasible point nearest to this. If it is empty, to zero.
+  Values guess;
+  /// This saves work if it is close to that point.
+  Iterate known;
 };
 
 struct Solution {
   Iterate iterate;
-  PerGroup levels;
+  PerGroup biases;
   Summary summary;
 };
 
 class Solver {
  public:
-  /// Variable v belongs to points[v].
-  Solver(const KernelMatrix& matrix, Indices points, Index cache_bytes);
+  /// Variable v belongs to points[v]. It borrows all four arguments.
+  Solver(const KernelOperator& matrix, IndexSpan points, const SolverPlan& plan, Context& context);
 
-  /// Starts from the feasible point nearest to `guess`. `known` saves work if it is close to that.
-  Solution solve(const Problem& problem, const Options& options, std::vector<double> guess,
-                 Iterate known);
+  /// The problem is as it was when this returns.
+  Solution solve(Problem& problem, const Options& options, Start start);
 
+  /// A start at a multiple of an earlier iterate.
+  Start scaled(Iterate iterate, double factor) const;
   /// Recomputes in float64 the product of some variables.
-  void recompute(Iterate& iterate, IndexSpan chosen) const;
+  void recheck(Iterate& iterate, IndexSpan chosen) const;
 
   /// The size of an ordinary kernel value.
-  double typical_value() const { return errors_.typical_value(); }
+  double typical_value() const { return noise_.typical_value(); }
 
  private:
   struct Run;
 
-  template <class T>
-  Gram<T>& gram();
-  template <class T>
-  void start(Run& run, Iterate known);
-  template <class T>
-  Status refine(Run& run, double tolerance);
-  template <class T>
-  Status minimise_and_polish(Run& run, double tolerance);
-  template <class T>
-  Status minimise(Run& run, double tolerance);
-  template <class T>
+  Solution solve_capped(Problem& problem, const Options& options, double most_noise, Start start);
+  void set_residuals(Run& run, Precision precision, Iterate known);
+  Status descend(Run& run, double aim);
   void restart_from_interior(Run& run);
-  Solution solve_capped(const Problem& problem, const Options& options, double noise,
-                        std::vector<double> guess, Iterate known);
-  Status reach(Run& run, double tolerance);
-  Status reach_relative_to_margin(Run& run);
-  bool wants_float32(const Problem& problem, double tolerance) const;
+  Status polish(Run& run, double aim);
+  void certify(Run& run, const Referee& referee) const;
+  Solution report(Run& run, Status status, Caps& caps, double most_noise) const;
+  Solution salvage(Run& run);
 
-  const KernelMatrix* matrix_;
-  Indices points_;
-  Index cache_bytes_;
-  ErrorModel errors_;
-  std::variant<std::monostate, Gram<float>, Gram<double>> gram_;  // one at a time fills the cache
+  const KernelOperator* matrix_;
+  IndexSpan points_;
+  const SolverPlan* plan_;
+  Context* context_;
+  Noise noise_;
+  Certifier certifier_;
+  std::unique_ptr<Descent> descent_;  // one at a time fills the cache
 };
 
 }  // namespace pysvm

@@ -2,22 +2,25 @@
 
 namespace pysvm {
 
-Move::Move(std::span<const double> from, std::span<const double> to)
-    : variables(indices_where(std::ssize(from), [&](Index v) { return from[v] != to[v]; })) {
+Move::Move(ValueSpan from, ValueSpan to) {
+  const auto step = [&](Index v) { return from.empty() ? to[v] : to[v] - from[v]; };
+  variables = indices_where(std::ssize(to), [&](Index v) { return step(v) != 0; });
   steps.reserve(variables.size());
-  for (const Index v : variables) steps.push_back(to[v] - from[v]);
+  for (const Index v : variables) steps.push_back(step(v));
 }
 
-Variables::Variables(const Problem& problem, std::vector<double> beta, BoundedSums residuals)
-    : residuals(std::move(residuals)),
-      problem_(&problem),
-      beta_(std::move(beta)),
-      sides_(beta_.size()) {
+Variables::Variables(const Problem& problem, Values beta)
+    : problem_(&problem), sides_(beta.size()) {
+  assign(std::move(beta));
+}
+
+void Variables::assign(Values beta) {
+  beta_ = std::move(beta);
   for (Index v = 0; v < size(); ++v) set(v, beta_[v]);
 }
 
 Variables::Variables(const Variables& whole, IndexSpan part)
-    : residuals{take(whole.residuals.values, part), take(whole.residuals.errors, part)},
+    : residuals(whole.residuals, part),
       part_(std::make_unique<Problem>(whole.problem_->part(part))),
       problem_(part_.get()),
       beta_(take(whole.beta_, part)),
@@ -38,15 +41,14 @@ Move Variables::drop_dust() {
     const Index v = last_free[g];
     const double stop = ceiling(v) - beta_[v] < beta_[v] - floor(v) ? ceiling(v) : floor(v);
     if (free_count[g] != 1 || std::abs(stop - beta_[v]) > rounding_of_sum(mass)) continue;
-    move.variables.push_back(v);
+    move.variables.push_back(static_cast<Place>(v));
     move.steps.push_back(stop - beta_[v]);
     set(v, stop);
   }
   return move;
 }
 
-double Variables::gain_since(std::span<const double> beta,
-                             std::span<const double> old_residual) const {
+double Variables::gain_since(ValueSpan beta, ValueSpan old_residual) const {
   double gain = 0;
   for (Index v = 0; v < size(); ++v) {
     gain += (beta_[v] - beta[v]) * (old_residual[v] + residuals.values[v]) / 2 -
@@ -80,9 +82,9 @@ double Variables::clearance() const {
   Extremes earlier;
   for (Index v = 0; v < size(); ++v) {
     const int g = group(v);
-    least = std::min({least, lowest_down(v) - earlier.up[g], earlier.down[g] - highest_up(v)});
-    earlier.up[g] = std::max(earlier.up[g], highest_up(v));
-    earlier.down[g] = std::min(earlier.down[g], lowest_down(v));
+    least = std::min({least, down(v) - earlier.up[g], earlier.down[g] - up(v)});
+    earlier.up[g] = std::max(earlier.up[g], up(v));
+    earlier.down[g] = std::min(earlier.down[g], down(v));
   }
   return least;
 }
@@ -91,18 +93,18 @@ Indices Variables::free_variables() const {
   return indices_where(size(), [&](Index v) { return is_free(v); });
 }
 
-PerGroup Variables::levels() const {
+PerGroup Variables::biases() const {
   const Extremes limits = extremes();
-  PerGroup levels{limits.level(0), limits.level(1)};
+  PerGroup biases{limits.bias(0), limits.bias(1)};
   // Averaging deviations is exact when the scores are all equal.
   PerGroup deviation{};
   PerGroup count{};
   for (const Index v : free_variables()) {
-    deviation[group(v)] += up(v) - levels[group(v)];
+    deviation[group(v)] += up(v) - biases[group(v)];
     count[group(v)] += 1;
   }
-  for (int g = 0; g < groups(); ++g) levels[g] += count[g] > 0 ? deviation[g] / count[g] : 0;
-  return levels;
+  for (int g = 0; g < groups(); ++g) biases[g] += count[g] > 0 ? deviation[g] / count[g] : 0;
+  return biases;
 }
 
 }  // namespace pysvm

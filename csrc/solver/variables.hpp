@@ -5,7 +5,7 @@
 #include <cmath>
 #include <memory>
 
-#include "kernel/error_bound.hpp"
+#include "base/bounded_sums.hpp"
 #include "solver/problem.hpp"
 
 namespace pysvm {
@@ -18,7 +18,7 @@ struct Extremes {
   double gap() const { return std::max({0.0, up[0] - down[0], up[1] - down[1]}); }
 
   /// Halfway between the two, or the finite one of them.
-  double level(int group) const {
+  double bias(int group) const {
     if (up[group] == -infinity) return down[group] < infinity ? down[group] : 0;
     return down[group] < infinity ? up[group] / 2 + down[group] / 2 : up[group];
   }
@@ -27,10 +27,11 @@ struct Extremes {
 /// Which variables have changed, and by how much.
 struct Move {
   Indices variables;
-  std::vector<double> steps;
+  Values steps;
 
   Move() = default;
-  Move(std::span<const double> from, std::span<const double> to);
+  /// An empty `from` stands for zeros.
+  Move(ValueSpan from, ValueSpan to);
 };
 
 class Variables {
@@ -38,16 +39,16 @@ class Variables {
   /// target - K beta. Whoever changes one adds a worst-case bound on the error to its own.
   BoundedSums residuals;
 
-  /// Borrows the problem.
-  Variables(const Problem& problem, std::vector<double> beta, BoundedSums residuals);
+  /// Borrows the problem, and leaves the residuals to the caller.
+  Variables(const Problem& problem, Values beta);
   /// A copy of some variables of `whole`.
   Variables(const Variables& whole, IndexSpan part);
 
   Index size() const { return std::ssize(beta_); }
   int groups() const { return problem_->groups; }
-  int group(Index v) const { return problem_->group[v]; }
+  int group(Index v) const { return problem_->group(v); }
   double epsilon() const { return problem_->epsilon; }
-  const std::vector<double>& beta() const { return beta_; }
+  const Values& beta() const { return beta_; }
 
   double up_offset(Index v) const { return offsets_[sides_[v].up]; }
   double down_offset(Index v) const { return offsets_[sides_[v].down]; }
@@ -65,16 +66,21 @@ class Variables {
   bool is_free(Index v) const { return up_offset(v) == down_offset(v); }
 
   /// How far a variable can rise or fall before its score jumps: at a bound, or at the kink.
-  double ceiling(Index v) const { return epsilon() > 0 && beta_[v] < 0 ? 0 : problem_->upper[v]; }
-  double floor(Index v) const { return epsilon() > 0 && beta_[v] > 0 ? 0 : problem_->lower[v]; }
+  double ceiling(Index v) const { return epsilon() > 0 && beta_[v] < 0 ? 0 : problem_->upper(v); }
+  double floor(Index v) const { return epsilon() > 0 && beta_[v] > 0 ? 0 : problem_->lower(v); }
+
+  /// Replaces all of beta, or gives it up. The residuals stay as they are.
+  void assign(Values beta);
+  Values release() { return std::move(beta_); }
 
   /// Changes a variable, but not the residuals.
   void set(Index v, double value) {
+    assert(!(value < problem_->lower(v) || value > problem_->upper(v)));
     beta_[v] = value;
     const Side up = value >= 0 ? positive : negative;
     const Side down = value > 0 ? positive : negative;
-    sides_[v] = {value < problem_->upper[v] ? up : above,
-                 value > problem_->lower[v] ? down : below};
+    sides_[v] = {value < problem_->upper(v) ? up : above,
+                 value > problem_->lower(v) ? down : below};
   }
 
   /// Adds `step`. A variable that ends within rounding error of a stop is put exactly on it.
@@ -85,21 +91,21 @@ class Variables {
   }
 
   /// A group's only free variable is fixed by the sum. If no more than the sum's rounding error
-  /// keeps it off a stop, this puts it there, lest it set the level. Leaves the residuals alone.
+  /// keeps it off a stop, this puts it there, lest it set the bias. Leaves the residuals alone.
   Move drop_dust();
 
   /// How far the objective has fallen since beta and the residuals had these values.
-  double gain_since(std::span<const double> beta, std::span<const double> old_residual) const;
+  double gain_since(ValueSpan beta, ValueSpan old_residual) const;
 
   Extremes extremes() const;
   /// The largest gap that the residuals' errors could hide.
   double gap_bound() const;
-  /// By how much the scores could change, beyond those errors, before any two variables violate.
+  /// By how much the scores could change before any two variables violate.
   double clearance() const;
   Indices free_variables() const;
 
   /// The multiplier of each group's sum: the mean score of its free variables, if it has any.
-  PerGroup levels() const;
+  PerGroup biases() const;
 
  private:
   /// Where a small step would take a variable: to one side of zero, or out of its bounds.
@@ -111,8 +117,8 @@ class Variables {
 
   std::unique_ptr<const Problem> part_;  // only a part owns its problem
   const Problem* problem_;
-  std::vector<double> beta_;
-  std::vector<Sides> sides_;
+  Values beta_;
+  Vec<Sides> sides_;
   std::array<double, 4> offsets_{-epsilon(), epsilon(), -infinity, infinity};  // by side
 };
 

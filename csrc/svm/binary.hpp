@@ -1,7 +1,6 @@
 // One decision function: a pair of classes, a regression, or a one-class boundary.
 #pragma once
 
-#include "solver/solver.hpp"
 #include "svm/formulation.hpp"
 
 namespace pysvm {
@@ -10,9 +9,13 @@ namespace pysvm {
 struct BinaryFit {
   Iterate iterate;
   Index variables_per_row;
-  double divisor;  ///< nu-SVC's margin, which brings it to the scale of C-SVC. Otherwise 1.
+  double divisor;
   double intercept;
   Summary summary;
+
+  Index size() const { return std::ssize(iterate.beta) / variables_per_row; }
+  /// A fit that was cut off has no decision values.
+  bool has_decisions() const { return iterate.product.size() > 0; }
 
   /// Both take the position of a row among the trainer's rows.
   double coefficient(Index position) const;
@@ -22,31 +25,30 @@ struct BinaryFit {
 /// Fits any number of models on the same rows, with the same kernel values.
 class BinaryTrainer {
  public:
-  BinaryTrainer(const KernelMatrix& matrix, Formulation formulation, IndexSpan rows,
-                std::vector<double> targets, Index cache_bytes);
+  /// Borrows all its arguments. The examples of each fit must have these rows.
+  BinaryTrainer(const KernelOperator& matrix, const Formulation& formulation, IndexSpan rows,
+                const SolverPlan& plan, Context& context);
 
-  const std::vector<double>& targets() const { return targets_; }
-
-  BinaryFit fit(const Setting& setting, std::span<const double> weights, const Options& options);
+  BinaryFit fit(const Setting& setting, const Examples& examples, const Options& options);
 
   /// Starts from an earlier fit by this trainer, whose C was smaller by the factor `growth`.
-  BinaryFit refit(const BinaryFit& earlier, double growth, const Setting& setting,
-                  std::span<const double> weights, const Options& options);
+  BinaryFit refit(Iterate earlier, double growth, const Setting& setting, const Examples& examples,
+                  const Options& options);
 
   /// The same from bare coefficients, one for each row. Any values are safe.
-  BinaryFit resume(std::span<const double> coefficients, double growth, const Setting& setting,
-                   std::span<const double> weights, const Options& options);
+  BinaryFit resume(Values coefficients, double growth, const Setting& setting,
+                   const Examples& examples, const Options& options);
 
   /// Recomputes those of a classifier's decision values whose sign their error could change.
   void settle_signs(BinaryFit& fit, IndexSpan positions) const;
 
  private:
-  BinaryFit solve(const PosedProblem& posed, const Options& options, std::vector<double> guess,
-                  Iterate known);
+  PosedProblem pose(const Setting& setting, const Examples& examples) const;
+  BinaryFit solve(PosedProblem posed, const Options& options, Start start);
 
-  Formulation formulation_;
-  std::vector<double> targets_;
-  Index variables_;
+  const Formulation* formulation_;
+  Index variables_per_row_;
+  Indices repeated_rows_;  // empty if each row is one variable
   Solver solver_;
 };
 

@@ -3,19 +3,18 @@
 namespace pysvm {
 
 template <class T>
-KernelSums<T>::KernelSums(const Kernel& kernel, const Points& support_vectors,
-                          const Expansion& expansion, Team& team, Packing packing)
+KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion& expansion,
+                          Team& team, Packing packing)
     : expansion_(&expansion),
       pairs_(pair_count(expansion.classes())),
       width_(pairs_ == 1 ? 1 : padded<T>(coefficient_rows(expansion.classes()))),
-      columns_(kernel, support_vectors,
-               kernel.kind == KernelKind::precomputed ? expansion.support
-                                                      : index_range(0, expansion.size()),
-               team, packing) {
+      columns_(support_vectors.kernel(), support_vectors.points(), support_vectors.columns(), team,
+               packing) {
   const Index size = expansion.size();
-  std::vector<double> factors;
+  Vec<float> factors;
   if (std::is_same_v<T, float> && size > 0) {
-    factors = error_factors<T>(kernel, support_vectors, roundings());
+    factors =
+        error_factors(precision_of<T>, columns_.kernel, support_vectors.points(), roundings());
     for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
       double& sum = pair_sizes_.emplace_back();
       expansion.for_each_term(pair,
@@ -58,8 +57,8 @@ void KernelSums<T>::sum_by_class(const Points& rows, double* parts) const {
   const auto add_panel = [&](simd::Tile<T> tile, Index row, Index column) {
     Index c = std::upper_bound(starts.begin(), starts.end(), column) - starts.begin() - 1;
     for (; c < expansion_->classes() && starts[c] < column + tile.columns; ++c) {
-      const Index begin = std::max(starts[c], column);
-      const Index count = std::min(starts[c + 1], column + tile.columns) - begin;
+      const Index begin = std::max<Index>(starts[c], column);
+      const Index count = std::min<Index>(starts[c + 1], column + tile.columns) - begin;
       for (Index first = 0; first < width_ && count > 0; first += simd::panel_width<T>) {
         const Index across = std::min(simd::panel_width<T>, width_ - first);
         add_product({tile.values + begin - column, tile.rows, count, tile.stride},
@@ -82,8 +81,8 @@ void KernelSums<T>::sum_by_class(const Points& rows, double* parts) const {
 }
 
 template <class T>
-std::vector<double> KernelSums<T>::operator()(const Points& rows) const {
-  std::vector<double> sums(rows.size() * pairs_);
+Values KernelSums<T>::operator()(const Points& rows) const {
+  Values sums(rows.size() * pairs_);
   if (sum_) {
     sum_->add(rows, index_range(0, rows.size()), sums.data());
     return sums;
@@ -94,8 +93,8 @@ std::vector<double> KernelSums<T>::operator()(const Points& rows) const {
   for (Index i = 0; i < rows.size(); ++i) {
     const double* part = &parts[i * stride];
     for_each_pair(expansion_->classes(), [&](Index number, ClassPair pair) {
-      sums[i * pairs_ + number] =
-          part[pair.first * width_ + pair.second - 1] + part[pair.second * width_ + pair.first];
+      sums[i * pairs_ + number] = part[pair.first * width_ + pair.coefficient_row(pair.first)] +
+                                  part[pair.second * width_ + pair.coefficient_row(pair.second)];
     });
   }
   return sums;
@@ -103,17 +102,16 @@ std::vector<double> KernelSums<T>::operator()(const Points& rows) const {
 
 template <class T>
 BoundedSums KernelSums<T>::with_bounds(const Points& rows) const {
-  const std::vector<double> factors = error_factors<T>(columns_.kernel(), rows, roundings());
-  BoundedSums sums{.values = {}, .errors = std::vector<double>(rows.size() * pairs_)};
+  const Vec<float> factors = error_factors(precision_of<T>, columns_.kernel, rows, roundings());
+  BoundedSums sums(rows.size() * pairs_);
   if (sum_) {
-    sums.values.resize(rows.size());
     sum_->add(rows, index_range(0, rows.size()), factors, sums.values.data(), sums.errors.data());
     return sums;
   }
   sums.values = (*this)(rows);
   for (Index i = 0; i < rows.size(); ++i) {
     for (Index p = 0; p < pairs_; ++p)
-      sums.errors[i * pairs_ + p] = roundoff<T> * factors[i] * pair_sizes_[p];
+      sums.widen(i * pairs_ + p, roundoff<T> * factors[i] * pair_sizes_[p]);
   }
   return sums;
 }

@@ -4,8 +4,10 @@
 // while it is still in cache.
 #pragma once
 
+#include <optional>
+
 #include "kernel/weighted_sum.hpp"
-#include "svm/model.hpp"
+#include "svm/support_vectors.hpp"
 
 namespace pysvm {
 
@@ -14,11 +16,11 @@ template <class T>
 class KernelSums {
  public:
   /// Borrows the support vectors and the expansion.
-  KernelSums(const Kernel& kernel, const Points& support_vectors, const Expansion& expansion,
-             Team& team, Packing packing = Packing::now);
+  KernelSums(const SupportVectors& support_vectors, const Expansion& expansion, Team& team,
+             Packing packing = Packing::now);
 
   /// Row after row, the sums of all the pairs.
-  std::vector<double> operator()(const Points& rows) const;
+  Values operator()(const Points& rows) const;
   /// The same with bounds on their errors, which only float32 has.
   BoundedSums with_bounds(const Points& rows) const;
   /// The largest bound that a row like the support vectors could get.
@@ -31,12 +33,12 @@ class KernelSums {
   const Expansion* expansion_;
   Index pairs_;
   Index width_;  // of one support vector's coefficients, padded
-  Columns<T> columns_;
+  KernelColumns<T> columns_;
   // One pair has a plain sum. More have panels in which a support vector's coefficients lie side
   // by side, so that applying them is one more matrix product.
   std::optional<WeightedSum<T>> sum_;
   Buffer<T> coefficients_;
-  std::vector<double> pair_sizes_;
+  Values pair_sizes_;
   double typical_bound_ = 0;
 };
 

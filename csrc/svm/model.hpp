@@ -1,49 +1,17 @@
-// A fitted model, laid out as LIBSVM and scikit-learn lay it out.
-//
-// Support vectors are grouped by class. Pairs run (0, 1), (0, 2), ..., and a positive value
-// favours the first class. In pair (i, j), class i's coefficients are in row j - 1 and class j's
-// in row i. Regression and one-class models have one "class" and the one "pair" (0, 0).
+// A fitted model. Its support vectors are grouped by class, as svm/class_pairs.hpp describes.
 #pragma once
 
-#include <algorithm>
-
-#include "base/matrix.hpp"
+#include "base/lists.hpp"
 #include "solver/options.hpp"
-#include "svm/sigmoid.hpp"
+#include "svm/class_pairs.hpp"
 
 namespace pysvm {
-
-struct ClassPair {
-  Index first;
-  Index second;
-
-  /// The row of the coefficients that one of the two classes has in this pair.
-  Index coefficient_row(Index own) const {
-    return own == first ? std::max<Index>(second - 1, 0) : first;
-  }
-};
-
-constexpr Index pair_count(Index classes) {
-  return std::max<Index>(1, classes * (classes - 1) / 2);
-}
-constexpr Index coefficient_rows(Index classes) { return std::max<Index>(1, classes - 1); }
-
-/// Calls visit(number of the pair, pair) on each pair, in order.
-template <class Visitor>
-void for_each_pair(Index classes, Visitor visit) {
-  if (classes == 1) visit(Index{0}, ClassPair{0, 0});
-  for (Index first = 0, number = 0; first < classes; ++first) {
-    for (Index second = first + 1; second < classes; ++second) {
-      visit(number++, ClassPair{first, second});
-    }
-  }
-}
 
 /// The part of a model that multiplies kernel values.
 struct Expansion {
   Indices support;       ///< Rows of the training data.
   Indices class_starts;  ///< Class c has support vectors [class_starts[c], class_starts[c + 1]).
-  std::vector<double> coefficients;  ///< Row-major, with one column for each support vector.
+  Values coefficients;   ///< Row-major, with one column for each support vector.
 
   /// Each class's place in the order that settles ties. If empty, that is their own order.
   Indices precedence{};
@@ -64,12 +32,22 @@ struct Expansion {
   }
 };
 
+/// Beside the expansion, each list has a value for each pair.
 struct Model {
   Expansion expansion;
-  // One for each pair.
-  std::vector<double> intercepts;
-  std::vector<Summary> summaries;
-  std::vector<Sigmoid> sigmoids;
+  Values intercepts;
+  /// Of the sigmoids. They are empty if there are none.
+  Values slopes;
+  Values offsets;
+  // The fields of each pair's Summary.
+  Vec<Status> statuses;
+  Values gaps;
+  Values objectives;
+  Vec<Index> steps;
+
+  Summary summary(Index pair) const {
+    return {statuses[pair], gaps[pair], objectives[pair], steps[pair]};
+  }
 };
 
 }  // namespace pysvm

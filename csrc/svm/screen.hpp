@@ -4,8 +4,6 @@
 // kernel/error_bound.hpp. A label is sure if the unsure votes could not overturn it.
 #pragma once
 
-#include <optional>
-
 #include "svm/kernel_sums.hpp"
 
 namespace pysvm {
@@ -13,18 +11,17 @@ namespace pysvm {
 class Screen {
  public:
   /// Borrows the support vectors and the expansion.
-  Screen(const Kernel& kernel, const Points& support_vectors, const Expansion& expansion,
-         Team& team);
+  Screen(const SupportVectors& support_vectors, const Expansion& expansion, Team& team);
 
-  /// False if too few labels would be sure, or if float32 would be no quicker.
+  /// False if too few labels would be sure.
   bool is_useful() const { return sums_.has_value(); }
 
   static constexpr double unsure = -1;
   /// Writes each row's class number, or `unsure`.
-  void label(const Points& rows, std::span<const double> intercepts, double* labels) const;
+  void label(const Points& rows, ValueSpan intercepts, double* labels) const;
 
  private:
-  Index classes_;
+  const Expansion* expansion_;
   std::optional<KernelSums<float>> sums_;
 };
 

@@ -1,166 +1,173 @@
 #include "svm/search.hpp"
 
-#include <deque>
-
 #include "svm/calibration.hpp"
+#include "svm/model_builder.hpp"
 #include "svm/predictor.hpp"
+#include "svm/votes.hpp"
 
 namespace pysvm {
 namespace {
 
 class Search {
  public:
-  Search(const Matrix& matrix, const Statistics& statistics, const Task& task,
-         const SearchPlan& plan, Team& team)
-      : task_(task),
-        plan_(&plan),
-        team_(&team),
-        kernels_(std::ssize(plan.kernels)),
-        settings_(std::ssize(plan.settings)),
-        folds_(std::ssize(plan.folds)),
-        data_(matrix, statistics, plan.kernels[0].kind,
-              plan.kernels[0].ignores_translation(has_zero_sum(task.formulation)), team),
-        pairs_(task, index_range(0, matrix.rows)),
-        needs_models_(plan.keep_models || pairs_.size() > 1),
+  Search(const Matrix& matrix, double nonzeros, const Task& task, const SearchRequest& request,
+         Context& context)
+      : request_(&request),
+        context_(&context),
+        kernels_(std::ssize(request.kernels)),
+        settings_(std::ssize(request.settings)),
+        folds_(std::ssize(request.folds)),
+        pairs_(task, index_range(0, matrix.rows), request.kernels),
+        data_(matrix, nonzeros, request.kernels[0].traits(), workload(), request.resources,
+              context),
         trials_(kernels_ * settings_ * folds_),
-        results_(trials_.size() * pairs_.size()),
-        seconds_(results_.size()) {}
+        seconds_(trials_.size() * pairs_.size()) {
+    for (const Kernel& kernel : request.kernels) matrices_.push_back(data_.operator_of(kernel));
+    // A pair's residuals know only its own two classes, but every pair votes on every row.
+    const bool needs_models = request.keep_models || pairs_.size() > 1;
+    if (needs_models)
+      builders_.assign(trials_.size(),
+                       {pairs_, data_.plan(), request.calibration_seed.has_value()});
+  }
 
-  std::vector<Trial> run() {
-    // Folds and settings reuse kernel values, but between them touch about twice as many as one
-    // fit.
-    data_.share_dot_products(static_cast<double>(2 * kernels_ * pairs_.size()),
-                             pairs_.typical_size(), kernel_budget(plan_->cache_bytes), *team_);
-    for (const Kernel& kernel : plan_->kernels) {
-      matrices_.emplace_back(kernel, data_.points(), *team_);
-    }
-
-    // Folds part company only if the threads would otherwise lack work. The results are the same.
-    const Index pieces = kernels_ * pairs_.size();
-    const Index shares = team_->size() > 1 && pieces < 4 * team_->size() ? folds_ : 1;
-    const Sharing sharing(data_, pairs_, pieces * shares, plan_->cache_bytes, *team_);
-    const Indices order = pairs_.largest_first();
-    plan_->options.progress->problems = std::ssize(results_);
+  Vec<Trial> run() {
+    const Plan& plan = data_.plan();
+    const Index shares = plan.fold_tasks;
+    context_->progress.problems = std::ssize(seconds_);
     const auto work = [&](Index turn) {
       const Index share = turn % shares;
-      const Index kernel = turn / shares % kernels_;
-      run_folds(kernel, order[turn / shares / kernels_], share * folds_ / shares,
-                (share + 1) * folds_ / shares, sharing.cache_bytes_each);
+      run_folds(turn / shares % kernels_, pairs_.pair_for_turn(turn / shares / kernels_),
+                share * folds_ / shares, (share + 1) * folds_ / shares);
     };
-    const double cycles =
-        sharing.cycles * static_cast<double>(settings_ * folds_) / static_cast<double>(shares);
-    team_->for_each(pieces * shares, cycles, work, sharing.at_once);
-    team_->for_each(
-        std::ssize(trials_), needs_models_ ? cycles : 0, [&](Index trial) { finish(trial); },
-        sharing.at_once);
+    context_->team.for_each(kernels_ * pairs_.size() * shares, plan.cycles, work, plan.at_once);
+    context_->team.for_each(
+        std::ssize(trials_), builders_.empty() ? 0 : plan.cycles,
+        [&](Index trial) { finish(trial); }, plan.at_once);
     return std::move(trials_);
   }
 
  private:
-  void run_folds(Index kernel, Index pair, Index first_fold, Index last_fold, Index cache_bytes) {
-    const Indices rows = pairs_.rows(pair);
-    BinaryTrainer trainer(matrices_[kernel], task_.formulation, rows, pairs_.targets(pair, rows),
-                          cache_bytes);
-    Indices position(needs_models_ ? 0 : rows.size());
-    for (Index k = 0; k < std::ssize(position); ++k) position[rows[k]] = k;
+  Workload workload() const {
+    Workload work = pairs_.workload();
+    work.kernels = kernels_;
+    work.settings = settings_;
+    work.folds = folds_;
+    work.is_search = true;
+    return work;
+  }
 
-    for (Index fold = first_fold; fold < last_fold; ++fold) {
-      const std::vector<double> weights = take(plan_->folds[fold].weights, rows);
-      const std::optional<PairModel> walkover = pairs_.walkover(trainer.targets(), weights);
-      std::optional<BinaryFit> fit;
-      for (Index s = 0; s < settings_; ++s, ++plan_->options.progress->problems_done) {
-        const Index trial = (kernel * settings_ + s) * folds_ + fold;
-        PairModel& result = results_[trial * pairs_.size() + pair];
-        if (walkover) {
-          result = *walkover;
+  void run_folds(Index kernel, ClassPair pair, Index first_fold, Index last_fold) {
+    Indices spare;
+    const IndexSpan rows = pairs_.rows(pair, spare);
+    BinaryTrainer trainer(*matrices_[kernel], pairs_.formulation(), rows, data_.plan().solver,
+                          *context_);
+    Indices positions(builders_.empty() ? rows.size() : 0);
+    for (Place k = 0; k < std::ssize(positions); ++k) positions[rows[k]] = k;
+    for (Index fold = first_fold; fold < last_fold; ++fold)
+      run_settings(trainer, kernel, pair, rows, fold, positions);
+  }
+
+  void run_settings(BinaryTrainer& trainer, Index kernel, ClassPair pair, IndexSpan rows,
+                    Index fold, IndexSpan positions) {
+    const Fold& split = request_->folds[fold];
+    const Examples examples = pairs_.examples(pair, rows, split.weights);
+    const Index number = pair.number(pairs_.classes());
+    const std::optional<double> walkover = pairs_.walkover(examples);
+    std::optional<BinaryFit> fit;
+    for (Index s = 0; s < settings_; ++s, ++context_->progress.problems_done) {
+      const Index trial = (kernel * settings_ + s) * folds_ + fold;
+      if (walkover && builders_.empty()) {
+        trials_[trial].predictions.assign(split.test_rows.size(), real(binary_winner(*walkover)));
+      } else if (walkover) {
+        builders_[trial].set_walkover(pair, *walkover);
+      } else {
+        const auto start = Context::Clock::now();
+        const BinaryFit& done = fit.emplace(next_fit(trainer, std::move(fit), s, examples));
+        seconds_[trial * pairs_.size() + number] =
+            std::chrono::duration<double>(Context::Clock::now() - start).count();
+        if (builders_.empty()) {
+          read_predictions(trainer, *fit, take(positions, split.test_rows), trials_[trial]);
           continue;
         }
-        const auto start = Team::Clock::now();
-        const Setting& setting = plan_->settings[s];
-        // Going on from a fit that max_iter cut short would give this one more steps than that.
-        if (fit && fit->summary.status == Status::step_limit) fit.reset();
-        const double growth = fit ? setting.C / plan_->settings[s - 1].C : 0;
-        fit = fit && growth >= 1 ? trainer.refit(*fit, growth, setting, weights, plan_->options)
-                                 : trainer.fit(setting, weights, plan_->options);
-        seconds_[trial * pairs_.size() + pair] =
-            std::chrono::duration<double>(Team::Clock::now() - start).count();
-        if (needs_models_) {
-          result = PairModel(rows, *fit);
-          if (const auto seed = plan_->calibration_seed) {
-            calibrate(trainer, *fit, setting, weights, plan_->options,
-                      {scramble(*seed) + pair, take(plan_->folds[fold].sample_weights, rows)},
-                      result, *team_);
-          }
-        } else {
-          result.summary = fit->summary;
-          const Indices held_out = take(position, plan_->folds[fold].test_rows);
-          if (is_classifier(task_.formulation)) trainer.settle_signs(*fit, held_out);
-          trials_[trial].predictions = read_predictions(*fit, held_out);
+        builders_[trial].set_fit(pair, done);
+        if (const auto seed = request_->calibration_seed) {
+          const auto [sigmoid, status] =
+              calibrate(trainer, done, request_->settings[s], examples, request_->options,
+                        Calibration{*seed, split.sample_weights}.for_pair(number), context_->team);
+          builders_[trial].set_sigmoid(pair, sigmoid, status);
         }
       }
     }
   }
 
-  std::vector<double> read_predictions(const BinaryFit& fit, IndexSpan positions) const {
-    std::vector<double> predictions;
+  BinaryFit next_fit(BinaryTrainer& trainer, std::optional<BinaryFit> last, Index s,
+                     const Examples& examples) const {
+    const Setting& setting = request_->settings[s];
+    // Going on from a fit that max_iter cut short would give this one more steps than that.
+    if (last && last->summary.status != Status::step_limit) {
+      const double growth = setting.C / request_->settings[s - 1].C;
+      if (growth >= 1)
+        return trainer.refit(std::move(last->iterate), growth, setting, examples,
+                             request_->options);
+    }
+    return trainer.fit(setting, examples, request_->options);
+  }
+
+  void read_predictions(const BinaryTrainer& trainer, BinaryFit& fit, IndexSpan positions,
+                        Trial& trial) const {
+    const bool classifies = pairs_.formulation().traits().classifies;
+    if (classifies) trainer.settle_signs(fit, positions);
+    trial.worst = fit.summary;
+    trial.predictions.reserve(positions.size());
     for (const Index position : positions) {
       const double decision = fit.decision(position);
-      predictions.push_back(is_classifier(task_.formulation) ? static_cast<double>(!(decision > 0))
-                                                             : decision);
+      trial.predictions.push_back(classifies ? real(binary_winner(decision)) : decision);
     }
-    return predictions;
   }
 
   void finish(Index number) {
     Trial& trial = trials_[number];
-    const std::span results(&results_[number * pairs_.size()], pairs_.size());
+    trial.seconds = total(ValueSpan(seconds_).subspan(number * pairs_.size(), pairs_.size()));
+    if (builders_.empty()) return;
+
+    const Kernel& kernel = request_->kernels[number / folds_ / settings_];
+    Model model = builders_[number].finish(kernel, data_, context_->team);
     const auto rank = [](const Summary& s) {
       return std::pair(s.status != Status::converged, s.gap);
     };
     for (Index pair = 0; pair < pairs_.size(); ++pair) {
-      if (rank(results[pair].summary) > rank(trial.worst)) trial.worst = results[pair].summary;
-      trial.seconds += seconds_[number * pairs_.size() + pair];
+      if (rank(model.summary(pair)) > rank(trial.worst)) trial.worst = model.summary(pair);
     }
-    if (!needs_models_) return;
-
-    const Kernel& kernel = plan_->kernels[number / folds_ / settings_];
-    Model model = pairs_.assemble(results, kernel, data_, *team_);
-    std::fill(results.begin(), results.end(), PairModel());
-    if (plan_->keep_models) {
+    if (request_->keep_models) {
       trial.model = std::move(model);
       return;
     }
-    // A pair's residuals know only its own two classes, but every pair votes on every row.
-    const Indices& test_rows = plan_->folds[number % folds_].test_rows;
-    const bool given = kernel.kind == KernelKind::precomputed;
-    const Matrix support_vectors =
-        given ? Matrix{} : data_.matrix().select(model.expansion.support);
+    const Indices& test_rows = request_->folds[number % folds_].test_rows;
     trial.predictions.resize(test_rows.size());
-    Predictor(kernel, support_vectors, model.expansion, *team_)
+    Predictor(kernel, data_.matrix().select(model.expansion.support), model.expansion,
+              context_->team)
         .predict(data_.matrix().select(test_rows), model.intercepts, {}, Output::label,
-                 trial.predictions.data(), *team_);
+                 trial.predictions.data(), context_->team);
   }
 
-  Task task_;
-  const SearchPlan* plan_;
-  Team* team_;
+  const SearchRequest* request_;
+  Context* context_;
   Index kernels_;
   Index settings_;
   Index folds_;
-  TrainingSet data_;
   OneVsOne pairs_;
-  bool needs_models_;
-  std::deque<KernelMatrix> matrices_;
-  std::vector<Trial> trials_;
-  std::vector<PairModel> results_;  // for each trial, for each pair
-  std::vector<double> seconds_;     // likewise
+  TrainingSet data_;
+  Vec<std::unique_ptr<KernelOperator>> matrices_;
+  Vec<Trial> trials_;
+  Vec<ModelBuilder> builders_;  // one for each trial, or none
+  Values seconds_;              // for each trial, for each pair
 };
 
 }  // namespace
 
-std::vector<Trial> search(const Matrix& matrix, const Statistics& statistics, const Task& task,
-                          const SearchPlan& plan, Team& team) {
-  return Search(matrix, statistics, task, plan, team).run();
+Vec<Trial> search(const Matrix& matrix, double nonzeros, const Task& task,
+                  const SearchRequest& request, Context& context) {
+  return Search(matrix, nonzeros, task, request, context).run();
 }
 
 }  // namespace pysvm

@@ -6,35 +6,38 @@
 // a held-out label.
 #pragma once
 
+#include "base/matrix.hpp"
+#include "svm/model.hpp"
 #include "svm/one_vs_one.hpp"
 
 namespace pysvm {
 
 struct Fold {
-  std::span<const double> weights;         ///< For every row; zero outside the training part.
-  std::span<const double> sample_weights;  ///< The same, without the class weights.
+  ValueSpan weights;         ///< For every row; zero outside the training part.
+  ValueSpan sample_weights;  ///< The same, without the class weights.
   Indices test_rows;
 };
 
-struct SearchPlan {
-  std::vector<Kernel> kernels;    ///< All of one kind.
-  std::vector<Setting> settings;  ///< Neighbours should be alike, and C should mostly rise.
-  std::vector<Fold> folds;
+struct SearchRequest {
+  Vec<Kernel> kernels;    ///< All of one function.
+  Vec<Setting> settings;  ///< Neighbours should be alike, and C should mostly rise.
+  Vec<Fold> folds;
   Options options;
-  Index cache_bytes = 200 * megabyte;
+  Resources resources;
   bool keep_models = false;
   std::optional<std::uint64_t> calibration_seed;  ///< Kept models get probabilities if it is set.
 };
 
 /// One for each kernel, setting and fold, in that order of nesting.
 struct Trial {
-  std::vector<double> predictions;  ///< Class numbers or values for the test rows, or else:
-  Model model;                      ///< the model, if the plan keeps those.
-  Summary worst;                    ///< Of the pair that was furthest from converging.
+  Values predictions;  ///< Class numbers or values for the test rows, or else:
+  Model model;         ///< the model, if the request keeps those.
+  Summary worst;       ///< Of the pair that was furthest from converging.
   double seconds = 0;
 };
 
-std::vector<Trial> search(const Matrix& matrix, const Statistics& statistics, const Task& task,
-                          const SearchPlan& plan, Team& team);
+/// `nonzeros` is the number of those in the matrix.
+Vec<Trial> search(const Matrix& matrix, double nonzeros, const Task& task,
+                  const SearchRequest& request, Context& context);
 
 }  // namespace pysvm

@@ -66,8 +66,8 @@ class SigmoidFit {
   }
 
  private:
-  Index size() const { return std::ssize(rows_.signs); }
-  int side(Index i) const { return rows_.signs[i] > 0 ? 0 : 1; }
+  Index size() const { return std::ssize(rows_.sides); }
+  int side(Index i) const { return rows_.sides[i]; }
 
   Loss measure(Sigmoid sigmoid) const {
     team_->check_in();

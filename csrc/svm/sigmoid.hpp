@@ -1,6 +1,7 @@
 // Platt scaling: the sigmoid that turns one pair's decision values into probabilities.
 #pragma once
 
+#include "base/lists.hpp"
 #include "base/team.hpp"
 
 namespace pysvm {
@@ -11,11 +12,11 @@ struct Sigmoid {
   double offset = 0;
 };
 
-/// Rows to fit a sigmoid on. A sign is +1 for the first class, and each weight is positive.
+/// Rows to fit a sigmoid on. The first class is side 0, and each weight is positive.
 struct LabelledDecisions {
-  std::vector<double> decisions;
-  std::vector<double> signs;
-  std::vector<double> weights;
+  Values decisions;
+  Indices sides;
+  Values weights;
 };
 
 /// The sigmoid of least cross-entropy, among those that are at least as steep as `least_slope`.

@@ -1,72 +1,125 @@
 #include "svm/train.hpp"
 
+#include "svm/model_builder.hpp"
+
 namespace pysvm {
 namespace {
 
-/// The earlier model's coefficients for some rows. Rows that it did not use get zero.
-std::vector<double> earlier_coefficients(const Expansion& earlier, ClassPair pair, IndexSpan rows) {
-  std::vector<std::pair<Index, double>> terms;
-  earlier.for_each_term(
-      pair, [&](Index s, double value) { terms.emplace_back(earlier.support[s], value); });
-  std::sort(terms.begin(), terms.end());
-  std::vector<double> coefficients;
-  for (const Index row : rows) {
-    const auto found = std::lower_bound(terms.begin(), terms.end(), std::pair(row, -infinity));
-    coefficients.push_back(found != terms.end() && found->first == row ? found->second : 0);
-  }
-  return coefficients;
-}
+class Training {
+ public:
+  Training(const Matrix& matrix, double nonzeros, const Task& task, ValueSpan weights,
+           const FitRequest& request, Context& context)
+      : request_(&request),
+        context_(&context),
+        weights_(weights),
+        pairs_(task, indices_where(matrix.rows, [&](Index row) { return weights[row] > 0; }),
+               {&request.kernel, 1}),
+        data_(matrix, nonzeros, request.kernel.traits(), pairs_.workload(), request.resources,
+              context),
+        matrix_(data_.operator_of(request.kernel)),
+        builder_(pairs_, data_.plan(), request.calibration.has_value()) {}
 
-PairModel train_pair(const KernelMatrix& matrix, const Task& task, const OneVsOne& pairs,
-                     Index number, std::span<const double> all_weights, const TrainingPlan& plan,
-                     Index cache_bytes) {
-  const Indices rows = pairs.rows(number);
-  const std::vector<double> weights = take(all_weights, rows);
-  std::vector<double> targets = pairs.targets(number, rows);
-  if (auto result = pairs.walkover(targets, weights)) return *result;
-
-  BinaryTrainer trainer(matrix, task.formulation, rows, std::move(targets), cache_bytes);
-  const BinaryFit fit =
-      plan.warm_start ? trainer.resume(earlier_coefficients(plan.warm_start->expansion,
-                                                            pairs.pair(number), rows),
-                                       plan.warm_start->growth, plan.setting, weights, plan.options)
-                      : trainer.fit(plan.setting, weights, plan.options);
-  PairModel result(rows, fit);
-  if (plan.calibration) {
-    calibrate(
-        trainer, fit, plan.setting, weights, plan.options,
-        {scramble(plan.calibration->seed) + number, take(plan.calibration->sample_weights, rows)},
-        result, matrix.team());
+  Model run() {
+    context_->progress.problems = pairs_.size();
+    const auto cut_off =
+        context_->has_deadline()
+            ? std::max(context_->deadline, Context::Clock::now()) + tuning.stopping.grace
+            : context_->deadline;
+    const bool finished = context_->team.run_until(cut_off, [&] {
+      // Going on after max_time, the pairs that it left out come first.
+      if (request_->warm_start) fit_pairs(false);
+      fit_pairs(request_->warm_start.has_value());
+    });
+    if (!finished) keep_earlier_coefficients();
+    matrix_.reset();
+    Model model = builder_.finish(request_->kernel, data_, context_->team);
+    for_each_pair(finished || !request_->warm_start ? 0 : pairs_.classes(),
+                  [&](Index number, ClassPair pair) {
+                    if (!builder_.is_set(pair))
+                      model.intercepts[number] = request_->warm_start->intercepts[number];
+                  });
+    return model;
   }
-  return result;
-}
+
+ private:
+  bool has_start(ClassPair pair) const {
+    bool found = false;
+    if (request_->warm_start)
+      request_->warm_start->expansion.for_each_term(pair, [&](Index, double) { found = true; });
+    return found;
+  }
+
+  /// The earlier model's coefficients for some rows. Rows that it did not use get zero.
+  Values earlier_coefficients(ClassPair pair, IndexSpan rows) const {
+    const Expansion& earlier = request_->warm_start.value().expansion;
+    Vec<std::pair<Place, double>> terms;
+    earlier.for_each_term(
+        pair, [&](Index s, double value) { terms.emplace_back(earlier.support[s], value); });
+    std::sort(terms.begin(), terms.end());
+    Values coefficients(rows.size());
+    for (Index k = 0; k < std::ssize(rows); ++k) {
+      const auto found =
+          std::lower_bound(terms.begin(), terms.end(), std::pair(rows[k], -infinity));
+      if (found != terms.end() && found->first == rows[k]) coefficients[k] = found->second;
+    }
+    return coefficients;
+  }
+
+  void fit_pairs(bool with_starts) {
+    const auto work = [&](Index turn) {
+      const ClassPair pair = pairs_.pair_for_turn(turn);
+      if (has_start(pair) != with_starts) return;
+      fit_pair(pair, with_starts);
+      ++context_->progress.problems_done;
+    };
+    context_->team.for_each(pairs_.size(), data_.plan().cycles, work, data_.plan().at_once);
+  }
+
+  void fit_pair(ClassPair pair, bool has_start) {
+    const FitRequest& request = *request_;
+    Indices spare;
+    const Examples examples = pairs_.examples(pair, pairs_.rows(pair, spare), weights_);
+    if (const std::optional<double> intercept = pairs_.walkover(examples))
+      return builder_.set_walkover(pair, *intercept);
+
+    BinaryTrainer trainer(*matrix_, pairs_.formulation(), examples.rows, data_.plan().solver,
+                          *context_);
+    const BinaryFit fit = has_start ? trainer.resume(earlier_coefficients(pair, examples.rows),
+                                                     request.warm_start.value().growth,
+                                                     request.setting, examples, request.options)
+                                    : trainer.fit(request.setting, examples, request.options);
+    builder_.set_fit(pair, fit);
+    if (!request.calibration) return;
+    const auto [sigmoid, status] =
+        calibrate(trainer, fit, request.setting, examples, request.options,
+                  request.calibration->for_pair(pair.number(pairs_.classes())), context_->team);
+    builder_.set_sigmoid(pair, sigmoid, status);
+  }
+
+  /// A pair that there was no time for stays as the earlier model had it.
+  void keep_earlier_coefficients() {
+    note("unreached pairs");
+    Indices spare;
+    for_each_pair(request_->warm_start ? pairs_.classes() : 0, [&](Index, ClassPair pair) {
+      if (builder_.is_set(pair) || !has_start(pair)) return;
+      builder_.set_coefficients(pair, earlier_coefficients(pair, pairs_.rows(pair, spare)));
+    });
+  }
+
+  const FitRequest* request_;
+  Context* context_;
+  ValueSpan weights_;
+  OneVsOne pairs_;
+  TrainingSet data_;
+  std::unique_ptr<KernelOperator> matrix_;
+  ModelBuilder builder_;
+};
 
 }  // namespace
 
-Training train(const Matrix& matrix, const Statistics& statistics, const Task& task,
-               std::span<const double> weights, const TrainingPlan& plan, Team& team) {
-  const bool centred = plan.kernel.ignores_translation(has_zero_sum(task.formulation));
-  TrainingSet data(matrix, statistics, plan.kernel.kind, centred, team);
-  const OneVsOne pairs(task,
-                       indices_where(matrix.rows, [&](Index row) { return weights[row] > 0; }));
-  data.share_dot_products(static_cast<double>(pairs.size()), pairs.typical_size(),
-                          kernel_budget(plan.cache_bytes), team);
-
-  const KernelMatrix kernel_matrix(plan.kernel, data.points(), team);
-  const Sharing sharing(data, pairs, pairs.size(), plan.cache_bytes, team);
-  const Indices order = pairs.largest_first();
-  std::vector<PairModel> results(pairs.size());
-  plan.options.progress->problems = pairs.size();
-  const auto work = [&](Index turn) {
-    results[order[turn]] = train_pair(kernel_matrix, task, pairs, order[turn], weights, plan,
-                                      sharing.cache_bytes_each);
-    ++plan.options.progress->problems_done;
-  };
-  team.for_each(pairs.size(), sharing.cycles, work, sharing.at_once);
-
-  const Index tabulated = data.table_bytes() / size_of<double> / 2;
-  return {pairs.assemble(results, plan.kernel, data, team),
-          tabulated + kernel_matrix.values_computed()};
+Model train(const Matrix& matrix, double nonzeros, const Task& task, ValueSpan weights,
+            const FitRequest& request, Context& context) {
+  return Training(matrix, nonzeros, task, weights, request, context).run();
 }
 
 }  // namespace pysvm

@@ -1,0 +1,65 @@
+// The ways through the core that a trace records. tests/test_paths.py has a case for each.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "base/types.hpp"
+
+namespace pysvm {
+
+inline constexpr auto path_names = std::to_array<std::string_view>({
+    // Layouts
+    "dense panels",
+    "sliced rows",
+    "sparse panels",
+    "inverted index",
+    "common columns",
+    "vocabulary",
+    "packing at each use",
+    // Kernel values
+    "dot table",
+    "given rows",
+    "product through the normal",
+    "rows in chunks",
+    "far points",
+    "vanishing tile",
+    // The solver
+    "float32",
+    "float64",
+    "direct",
+    "working sets",
+    "cached rows",
+    "rows first",
+    "shrinking",
+    "newton",
+    "momentum",
+    "interior point",
+    "polish",
+    "recheck",
+    "precise recheck",
+    "capped",
+    "salvage",
+    // Models
+    "warm start",
+    "no tube",
+    "unreached pairs",
+    "coefficients in place",
+    "held-out recheck",
+    // Prediction
+    "kernel sums",
+    "normals",
+    "screen",
+    "second look",
+});
+
+/// Made from its name. A name that is not in the list does not compile.
+struct Path {
+  Index number = 0;
+
+  consteval Path(const char* name) {
+    while (path_names.at(number) != name) ++number;
+  }
+};
+
+}  // namespace pysvm

@@ -1,0 +1,350 @@
+// Every number that steers speed or memory, with its reason.
+//
+// None can make an answer wrong: a bad value costs time. The numbers that answers rest on stand
+// beside their derivations, in kernel/error_bound.hpp, kernel/functions/ and solver/referee.cpp.
+// One set serves all processors, so that a model depends on the processor only through rounding.
+#pragma once
+
+#include <chrono>
+
+#include "base/types.hpp"
+
+namespace pysvm {
+
+/// Sizes that suit the processor's caches.
+struct Hardware {
+  /// A tile of kernel values leaves most of the first-level cache to the operands.
+  Index tile_bytes = 12 * kilobyte;
+  /// Each panel of columns is fetched once for this many dense rows, or twice as many sparse ones.
+  Index tile_rows = 48;
+  /// A tile of few rows is no wider than this many panels, which already repay loading the rows.
+  Index tile_panels = 16;
+  /// Rows longer than two of these are taken in slices, so that a tile of them stays in cache.
+  Index slice_bytes = 4 * kilobyte;
+  /// Packed columns stay in the second-level cache while the rows stream past.
+  Index chunk_bytes = 512 * kilobyte;
+  /// Fewer columns would not repay converting the rows, and more gain nothing.
+  Index least_chunk = 128;
+  Index largest_chunk = 2048;
+  /// An index of fewer columns has lists too short to repay finding them.
+  Index least_index_chunk = 4096;
+  /// One row at a time reads all the columns, so they must be at hand in the second-level cache.
+  Index single_row_bytes = 768 * kilobyte;
+  /// Sparse rows pick from their panel at random, so a wider one would miss that cache.
+  Index widest_sparse_panel = 2048;
+  /// Beyond this, each list of an index starts with a miss, so later lists are requested early.
+  Index cached_index_bytes = megabyte;
+  Index lists_ahead = 6;
+  /// A task that writes rows covers at least this many panels, to repay loading the rows.
+  Index task_panels = 8;
+  /// An index gives whole rows. This many make a task.
+  Index index_task_rows = 8;
+  /// A task that subtracts rows takes this much of each, so that the prefetcher gets going.
+  Index least_stream = 512;
+  /// Outer products of rows up to this wide are taken few at a time, to stay in the first level.
+  Index narrow_row = 128;
+  Index narrow_outer_rows = 64;
+  /// The length of sum in a symmetric product. It repays a trip through the result.
+  Index product_depth = 256;
+  /// A tall band of that product uses each panel more often, but wastes more below the diagonal.
+  Index short_band = 12;
+  Index tall_band = 96;
+  Index rows_for_tall_bands = 1000;
+  /// Cholesky factors this many rows one by one, and then leaves the rest in one product.
+  Index cholesky_rows = 64;
+};
+
+/// Rough costs, in processor cycles. They rank the paths, and tell a team what is worth sharing.
+struct Costs {
+  /// For each term of a float32 dot product.
+  double dense_term = 1.0 / 32;
+  double sparse_term = 1.0 / 10;
+  double listed_term = 1.5;
+  /// Beside an index, panels are read for few rows at a time, and so from further away.
+  double common_term = 2 * sparse_term;
+  /// A sparse dot product, before its first term.
+  double sparse_start = 0.4;
+  /// Sparse panels that miss the cache are this much slower. Against dense ones they count as
+  /// less, since at low densities those take too much memory.
+  double wide_panel_slowdown = 3;
+  double wide_panel_slowdown_against_dense = 2;
+  /// The kernel function, for each float32 value.
+  double function = 0.5;
+  /// To read a value from a table; and to store it, gather it and go on in float64.
+  double lookup = 1;
+  double table_upkeep = 4;
+  /// Memory delivers a value in half a cycle, but must first be claimed and written. So values
+  /// that cost less than this are better computed again than cached.
+  double worth_caching = 3;
+  /// To copy a value from a cached row, and to subtract a multiple of one.
+  double gather = 2;
+  double subtraction = 0.25;
+  /// Picking from a long row fetches a line of this many values for each.
+  Index values_in_a_line = 8;
+  /// For each value of a working set's block on text: it has its own index, of short lists.
+  double text_block = 16;
+  /// A pass over a row and a vector uses no value twice, so memory sets its pace.
+  double dense_pass_start = 10;
+  double dense_pass_term = 1.0 / 3;
+  double sparse_pass_start = 15;
+  double sparse_pass_term = 2;
+  /// A row's outer product: for each entry, and for each pair of them.
+  double dense_outer_entry = 2;
+  double dense_outer_pair = 1.0 / 28;
+  double sparse_outer_entry = 10;
+  /// One term of a symmetric float64 product, and the n^3 of a Cholesky factor.
+  double product_term = 1.0 / 12;
+  double factor_term = 1.0 / 30;
+  /// An SMO step: its scalar part, and its two passes for each byte of a row.
+  double smo_step = 200;
+  double smo_byte = 0.1;
+  /// On a large linear problem, the rounds around the steps add this to each, and this for each
+  /// variable and cycle of a dot product.
+  double round_share = 300;
+  double round_variable = 1.0 / 20;
+  /// A Newton step beyond its square: for each variable, and once.
+  double newton_variable = 250;
+  double newton_step = 1000;
+  /// An interior-point iteration for each bounded piece, and its passes in dot products.
+  double interior_piece = 200;
+  double interior_dots = 150;
+  double interior_iterations = 25;
+  /// One of its passes over a piece, without the row.
+  double interior_pass = 30;
+  /// A low estimate of a binary problem: once, for each row, and the share of its matrix.
+  double problem_start = 2e4;
+  double problem_row = 300;
+  double problem_matrix_share = 0.1;
+  /// For each pair of classes: a vote, and a vote with its error bound.
+  double vote = 2;
+  double screened_vote = 10;
+  double screened_row = 100;
+  /// Applying a support vector's coefficients, for each class.
+  double coefficient = 1.0 / 16;
+  /// Scalar sums in the widest type are this many times slower than a pass over the same row.
+  double precise_term = 30;
+  /// Statistics, for each dense entry or each sparse row.
+  double moment_entry = 0.5;
+  double moment_row = 50;
+};
+
+/// Choices about the data.
+struct DataTuning {
+  /// How common the columns are is counted in this many rows.
+  Index sampled_rows = 64;
+  /// Panels hold the zeros too, so wide ones need at least this share of entries.
+  double least_panel_density = 1.0 / 32;
+  /// Panels of common columns must not outgrow the data, and must repay packing them.
+  double common_columns_for_each_entry = 2;
+  double least_common_saving = 0.5;
+  /// Arrays indexed by column must not outgrow the data either. Beyond this, columns are
+  /// renumbered.
+  double columns_for_each_nonzero = 2;
+  /// A problem needs the rows of at least this share of its points, and more with more features.
+  double least_support_share = 0.2;
+  /// Folds and settings reuse kernel values, but between them touch this many times one fit's.
+  double search_reuse = 2;
+  /// A small dot table is too little to share, so threads sum tables over ranges of features.
+  Index most_partial_tables = 8;
+  Index partial_table_depths = 4;
+  /// A sparse dot table is computed in strips of this many panels, down to the diagonal.
+  Index table_strip_panels = 6;
+  /// Statistics are summed in blocks of this many rows, which fixes their order.
+  Index moment_rows = 128;
+};
+
+/// Choices in the solver.
+struct Algorithm {
+  /// Problems this small cost next to nothing, so they get float64 and their exact optimum. Then
+  /// textbook examples come out as in the textbook, whatever path the solver took.
+  Index tiny_problem = 128;
+  /// That polish: its cost grows with the cube of the free variables, and a few steps each round
+  /// are enough to free those that should be.
+  Index most_polished = 24;
+  Index polish_rounds = 4;
+  Index polish_steps = 8;
+  double polished_gap = 1e-10;
+
+  /// Float32 needs error scales in a range: past this multiple of the typical one the heaviest rows
+  /// keep too few digits, and their products must stay well within its exponents.
+  double longest_tail = 60;
+  double widest_scale = 1e6;
+  double least_scaled_bounds = 1e-15;
+  /// Its noise is estimated with every variable at its bound, so may be this many tolerances.
+  double float32_tolerances = 30;
+  double float32_share_of_scale = 0.05;
+
+  /// Up to this size, SMO's passes over all the variables can beat choosing working sets.
+  Index most_direct = 2048;
+  /// Working sets read the rows of a given matrix where they are, and SMO would copy each.
+  Index most_direct_if_given = 512;
+  /// A block this small is computed whole even if each of its values is costly.
+  Index small_block = 256;
+  /// Most of what shrinking leaves will move, so all its rows are worth having if this few.
+  Index small_shrunk_block = 1024;
+  /// A round of SMO is long enough to repay the update after it, and short enough to shrink soon.
+  double steps_for_each_variable = 0.75;
+  Index least_round_steps = 100;
+
+  /// A working set is this part of the variables; less of a given matrix, since gathering a block
+  /// reads most of each of its rows.
+  Index working_set_divisor = 8;
+  Index given_working_set_divisor = 32;
+  /// Larger sets need fewer rounds, but their blocks and steps cost more.
+  Index least_working_set = 128;
+  Index usual_working_set = 1024;
+  Index largest_working_set = 1536;
+  /// With many features, points seldom get in each other's way and their rows are costly. Sets
+  /// should then be small, and hold just the worst violators.
+  Index wide_data_working_set = 512;
+  /// Beyond this many rounds, solving a working set costs more than the rounds that it saves.
+  Index working_set_rounds = 6;
+  /// This share of a set stays if it is free. Without those, successive sets undo each other.
+  double kept_share = 0.5;
+  /// The worst violators tend to be alike, so few can move at once. Random ones, found in a few
+  /// draws each, take this share of the places. That halves the rounds of a large fit.
+  double random_share = 0.75;
+  Index draws_for_each_place = 3;
+  /// The best candidates are found through a sample that should hold this many of them. Its
+  /// threshold is taken some way further down, so that enough pass.
+  Index wanted_in_sample = 10;
+  Index threshold_rank = 16;
+  /// A part is solved only until its gap is this share of the whole gap: beyond that, the
+  /// variables left out matter more. Those left out by shrinking matter much less.
+  double working_set_gap_share = 0.15;
+  double shrunk_gap_share = 0.03;
+
+  /// Shrinking must leave at most this share. A part starts its own cache, so with rows cached it
+  /// must be smaller. Tiny problems gain nothing.
+  double shrunk_share = 0.6;
+  double shrunk_share_if_cached = 0.15;
+  Index least_to_shrink = 64;
+
+  /// Newton steps start with this share of SMO's time. It doubles or halves by their results,
+  /// within a factor of the range from equal shares.
+  double newton_share = 0.25;
+  double newton_share_range = 16;
+  /// They may overdraw it by this factor, since a factorisation is wasted if they are cut short.
+  double newton_overdraft = 4;
+  /// More free variables are taken in turns, which bounds the memory at 16 MB.
+  Index most_newton_variables = 1024;
+
+  /// Momentum only disturbs a quick solve. So it waits for this many sweeps, and for one that fell
+  /// short by this multiple of itself, with few of its variables stopped at a bound.
+  Index plain_sweeps = 6;
+  double crawling_multiple = 0.5;
+  double most_stopped_share = 0.25;
+  /// Several variables restore each sum after it, since not every free one has room for a share.
+  double least_restorers = 8;
+  double restorers_for_each_clipped = 0.5;
+
+  /// SMO gets nearly what the interior-point method would cost, and as much again if it is then
+  /// within some tolerances. So easy problems are spared that method, and hard ones pay twice.
+  double smo_trial_share = 0.8;
+  double close_tolerances = 10;
+  /// Its normal equations fit in a fixed allowance up to this width.
+  Index narrow_normal_equations = 1024;
+  /// Its passes are cut into chunks, enough to share among threads and each worth a task.
+  Index most_interior_chunks = 64;
+  Index least_interior_chunk = 1024;
+
+  /// Variables at a bound grow with C, and free ones keep their size. Growing a free one wrongly
+  /// does less harm, so a start is scaled if this share is at a bound.
+  double bounded_share_to_scale = 1.0 / 3;
+  /// Aiming inside the tolerance leaves room for the recheck, and more after each miss.
+  double first_aim = 0.95;
+  double tightening = 0.7;
+  /// The same beside a margin, which may still shrink a little.
+  double margin_aim = 0.9;
+  /// Rechecking moves the extremes a little, so it starts with this much more than the bounds ask.
+  double recheck_allowance = 1.0 / 16;
+  /// Checking for a gap that rounding sustains takes a pass, so it is done once in these rounds.
+  Index rounds_between_stall_checks = 8;
+
+  /// The folds of a search part company if there are fewer other tasks for each thread.
+  Index tasks_for_each_thread = 4;
+};
+
+/// Choices in prediction.
+struct PredictionTuning {
+  /// Fewer rows would not repay packing the support vectors again in float32.
+  Index least_screened_rows = 200;
+  /// The margin is 1. With a larger bound than this, too many rows would be computed twice.
+  double largest_screened_error = 1;
+  /// All the support vectors are packed at once, so panels of sparse ones must stay modest.
+  double modest_panel_values = 4e6;
+  double panel_values_for_each_nonzero = 4;
+  /// With very many classes the normals can be larger than the support vectors that they sum.
+  Index modest_normal_bytes = 32 * megabyte;
+  /// The decision values of the rows that a thread has in hand.
+  Index slice_bytes = megabyte;
+};
+
+/// How the bound of cache_size + twice the data + 50 MB is spent.
+struct Memory {
+  /// Of the 50 MB: for kernel values, so that small problems need no cache, and for the rest.
+  Index kernel_allowance = 12 * megabyte;
+  Index working_allowance = 24 * megabyte;
+  /// Each point's norm, error scale and factors, and the caller's target and weight.
+  Index point_bytes = 44;
+  /// A variable of a running problem, with its parts. Small problems have more of those.
+  Index variable_bytes = 256;
+  /// A working set's block is this small, and does not count against the cache.
+  Index working_block_bytes = 4 * megabyte;
+  /// However many problems run at once, their caches keep this much for direct blocks.
+  Index least_cache_bytes = 48 * megabyte;
+  /// What a cache of the usual size holds beside a working set, and its longest useful row.
+  Index largest_kept_block = 160 * megabyte;
+  Index longest_cached_row = 200 * kilobyte;
+  /// Caching packs all the columns, which for sparse rows means making them dense.
+  Index largest_densified = 16 * megabyte;
+  /// A part of more than this share packs its own columns, so the whole gives up its own if large.
+  double large_part_share = 0.25;
+  Index large_packing = 8 * megabyte;
+  /// A cache starts in the allocator's warm memory, and doubles from there.
+  Index first_slab = 96 * kilobyte;
+  /// Shrunk parts and momentum copy the state of their variables. Small ones always may. Each
+  /// larger one may take half of what is left of a budget: this many, and a share of the problem's
+  /// rows.
+  Index small_copy = 65'536;
+  Index free_copies = 400'000;
+  double copied_share = 0.1;
+  /// A product takes its rows in slabs of at least this many, and in no more than so many slabs.
+  Index slab_rows = 65'536;
+  Index most_slabs = 16;
+  /// Partial sums that let threads share a dot table, or the normal equations.
+  Index partial_table_bytes = 6 * megabyte;
+  Index partial_system_bytes = 16 * megabyte;
+  /// With many classes this small, nearly every row is a support vector. Writing coefficients
+  /// straight into the model then takes less than listing them first.
+  Index many_classes = 100;
+  Index small_class = 32;
+};
+
+/// How a fit winds up after max_time.
+struct Stopping {
+  /// The round in hand, and the recheck, get this long. Then they are cut off.
+  std::chrono::milliseconds grace{100};
+  /// A dot table is of no use until it is whole, so it gets just a part of the time.
+  int table_time_divisor = 2;
+  /// The bias of a solver that was cut off comes from a sample of about this cost.
+  double salvage_cycles = 3e7;
+  Index largest_salvage_sample = 256;
+  /// Short steps and rows between looks at the clock.
+  Index steps_between_check_ins = 64;
+  Index rows_between_check_ins = 256;
+};
+
+struct Tuning {
+  Hardware hardware;
+  Costs costs;
+  DataTuning data;
+  Algorithm algorithm;
+  PredictionTuning prediction;
+  Memory memory;
+  Stopping stopping;
+};
+
+inline constexpr Tuning tuning;
+
+}  // namespace pysvm

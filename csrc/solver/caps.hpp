@@ -1,0 +1,41 @@
+// Draws in the bounds that lie beyond the reach of float64, so that an unbounded problem still
+// ends.
+#pragma once
+
+#include "solver/noise.hpp"
+
+namespace pysvm {
+
+/// Narrower bounds could leave any other sum out of reach.
+inline bool can_be_capped(const Problem& problem) { return problem.sums[0] == 0; }
+
+/// While it lives, no variable may grow until its rounding error is more than `most_noise`.
+class Caps {
+ public:
+  Caps(Problem& problem, const Noise& noise, double most_noise) : problem_(&problem) {
+    for (Index v = 0; v < problem.size() && can_be_capped(problem); ++v) {
+      const double cap = noise.size_for(v, most_noise);
+      if (problem.limit[v] <= cap) continue;
+      if (original_.empty()) original_ = problem.limit;
+      problem.limit[v] = cap;
+    }
+    if (!original_.empty()) note("capped");
+  }
+  Caps(const Caps&) = delete;
+  Caps& operator=(const Caps&) = delete;
+  ~Caps() { lift(); }
+
+  /// Restores the bounds, and tells whether any had been drawn in.
+  bool lift() {
+    if (original_.empty()) return false;
+    problem_->limit = std::move(original_);
+    original_.clear();
+    return true;
+  }
+
+ private:
+  Problem* problem_;
+  Values original_;
+};
+
+}  // namespace pysvm

@@ -1,0 +1,28 @@
+// From one row's decision values, one for each pair of classes, to the classes' probabilities.
+#pragma once
+
+#include "svm/model.hpp"
+#include "svm/sigmoid.hpp"
+
+namespace pysvm {
+
+/// Holds scratch memory, so each thread needs its own.
+class Coupling {
+ public:
+  /// Borrows both.
+  Coupling(const Expansion& expansion, std::span<const Sigmoid> sigmoids);
+
+  void write(const double* decisions, double* probabilities);
+
+ private:
+  double first_wins(Index pair, const double* decisions) const;
+  void couple(const double* decisions, double* probabilities);
+
+  Index classes_;
+  std::span<const Sigmoid> sigmoids_;
+  Indices present_;
+  Values q_;
+  Values q_times_p_;
+};
+
+}  // namespace pysvm

@@ -1,0 +1,49 @@
+#include "svm/support_vectors.hpp"
+
+#include <cmath>
+
+#include "data/layouts.hpp"
+
+namespace pysvm {
+namespace {
+
+/// Whether the coefficients of each pair sum to zero, but for a solver's rounding error.
+bool sums_to_zero(const Expansion& expansion) {
+  constexpr double slack = 1e-10;
+  bool all = true;
+  for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
+    double sum = 0;
+    double mass = 0;
+    expansion.for_each_term(pair, [&](Index, double coefficient) {
+      sum += coefficient;
+      mass += std::abs(coefficient);
+    });
+    all = all && std::abs(sum) <= slack * mass;
+  });
+  return all;
+}
+
+bool allows_centring(const KernelTraits& traits, const Expansion& expansion) {
+  return traits.allows_centring(traits.translation == Translation::changes_its_bias &&
+                                sums_to_zero(expansion));
+}
+
+}  // namespace
+
+SupportVectors::SupportVectors(const Kernel& kernel, const Matrix& rows, const Expansion& expansion,
+                               Team& team)
+    : SupportVectors(
+          kernel, kernel.traits().is_given ? Matrix{} : rows,
+          kernel.traits().is_given ? Survey{{.rows = expansion.size()}} : survey(rows, team),
+          expansion, team) {}
+
+SupportVectors::SupportVectors(const Kernel& kernel, const Matrix& rows, const Survey& survey,
+                               const Expansion& expansion, Team& team)
+    : kernel_(kernel),
+      plan_(plan_prediction(survey.profile, kernel.traits(), expansion.classes(),
+                            pair_count(expansion.classes()))),
+      space_(rows, survey, plan_.points, allows_centring(kernel.traits(), expansion), team),
+      points_(make_points(rows, space_, team)),
+      columns_(kernel.traits().is_given ? expansion.support : index_range(0, expansion.size())) {}
+
+}  // namespace pysvm

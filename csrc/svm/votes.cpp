@@ -1,0 +1,81 @@
+#include "svm/votes.hpp"
+
+#include <cmath>
+
+namespace pysvm {
+
+/// Counts for each class the pairs in which it gets a vote. Both rules take (number, pair).
+template <class FirstGets, class SecondGets>
+void Ballot::tally(Indices& votes, FirstGets first_gets, SecondGets second_gets) const {
+  const Index classes = classes_;
+  votes.assign(classes, 0);
+  Place* counts = votes.data();
+  for (Index first = 0, number = 0; first < classes; ++first) {
+    Place own = 0;
+    for (Index second = first + 1; second < classes; ++second, ++number) {
+      own += first_gets(number, ClassPair{first, second}) ? 1 : 0;
+      counts[second] += second_gets(number, ClassPair{first, second}) ? 1 : 0;
+    }
+    counts[first] += own;
+  }
+}
+
+Index Ballot::leader() const {
+  Index best = 0;
+  for (Index c = 1; c < classes_; ++c) best = beats(c, votes_[c], best, votes_[best]) ? c : best;
+  return best;
+}
+
+Index Ballot::winner(const double* decisions) {
+  const auto count = [&](auto first_wins) {
+    tally(votes_, first_wins,
+          [&](Index number, ClassPair pair) { return !first_wins(number, pair); });
+    return leader();
+  };
+  const auto in_order = [=](Index number, ClassPair) {
+    return binary_winner(decisions[number]) == 0;
+  };
+  if (precedence_.empty()) return classes_ == 2 ? binary_winner(*decisions) : count(in_order);
+  return count([&](Index number, ClassPair pair) {
+    return place(pair.first) < place(pair.second) ? in_order(number, pair)
+                                                  : binary_winner(-decisions[number]) == 1;
+  });
+}
+
+std::optional<Index> Ballot::sure_winner(const double* decisions, const float* errors) {
+  // A value that has overflowed says nothing.
+  const auto first_wins = [=](Index number, ClassPair) {
+    return decisions[number] > errors[number] && decisions[number] < infinity;
+  };
+  const auto first_loses = [=](Index number, ClassPair) {
+    return decisions[number] < -errors[number] && decisions[number] > -infinity;
+  };
+  if (classes_ == 2)
+    return first_wins(0, {}) || first_loses(0, {}) ? std::optional(binary_winner(*decisions))
+                                                   : std::nullopt;
+  tally(votes_, first_wins, first_loses);
+  const Index best = leader();
+  if (votes_[best] == classes_ - 1) return best;
+  tally(losses_, first_loses, first_wins);
+  for (Index c = 0; c < classes_; ++c) {
+    if (c != best && !beats(best, votes_[best], c, classes_ - 1 - losses_[c])) return {};
+  }
+  return best;
+}
+
+void Ballot::class_scores(const double* decisions, double* scores) {
+  // Here scikit-learn lets exactly zero vote for the first class.
+  const auto first_loses = [=](Index number, ClassPair) { return decisions[number] < 0; };
+  tally(
+      votes_, [=](Index number, ClassPair pair) { return !first_loses(number, pair); },
+      first_loses);
+  std::fill_n(scores, classes_, 0.0);
+  for_each_pair(classes_, [&](Index number, ClassPair pair) {
+    scores[pair.first] += decisions[number];
+    scores[pair.second] -= decisions[number];
+  });
+  for (Index c = 0; c < classes_; ++c)
+    scores[c] = votes_[c] + scores[c] / (3 * (std::abs(scores[c]) + 1));
+}
+
+}  // namespace pysvm

@@ -1,0 +1,45 @@
+// The pairs' vote for a class, and its rule for ties.
+//
+// A decision value of exactly zero votes for the later class of its pair, and the earliest of the
+// classes with the most votes wins. Earlier and later are by the model's precedence.
+#pragma once
+
+#include <optional>
+
+#include "svm/model.hpp"
+
+namespace pysvm {
+
+/// The vote of the only pair, for classes in their own order.
+inline Index binary_winner(double decision) { return decision > 0 ? 0 : 1; }
+
+/// Holds scratch memory, so each thread needs its own.
+class Ballot {
+ public:
+  /// Borrows the expansion.
+  explicit Ballot(const Expansion& expansion)
+      : classes_(expansion.classes()), precedence_(expansion.precedence) {}
+
+  Index winner(const double* decisions);
+  /// The winner, if no change of the decision values within their errors could alter that.
+  std::optional<Index> sure_winner(const double* decisions, const float* errors);
+
+  /// scikit-learn's "ovr" scores: each class's votes, and a little for its decision values.
+  void class_scores(const double* decisions, double* scores);
+
+ private:
+  template <class FirstGets, class SecondGets>
+  void tally(Indices& votes, FirstGets first_gets, SecondGets second_gets) const;
+  Index place(Index c) const { return precedence_.empty() ? c : precedence_[c]; }
+  bool beats(Index a, Index votes_of_a, Index b, Index votes_of_b) const {
+    return votes_of_a > votes_of_b || (votes_of_a == votes_of_b && place(a) < place(b));
+  }
+  Index leader() const;
+
+  Index classes_;
+  IndexSpan precedence_;
+  Indices votes_;
+  Indices losses_;
+};
+
+}  // namespace pysvm
