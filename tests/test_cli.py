@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from libsvm import svmutil
-from numpy.testing import assert_allclose
+from libsvm import svm, svmutil
+from numpy.testing import assert_allclose, assert_array_equal
 from problems import sample
 from processes import linux_only, python
 
+from pysvm import SVC
 from pysvm.cli import main
 
 NUMBER = r"-?\d+\.?\d*(?:e[-+]?\d+)?"
@@ -63,6 +64,7 @@ CASES = [
     ("real", "-s 3 -p 0.3"),
     ("real", "-s 4"),
     ("three", "-t 0"),
+    ("three", "-t 0 -g -1 -d -1"),
     ("gram", "-t 4"),
 ]
 
@@ -163,6 +165,8 @@ def test_writing_to_a_descriptor_does_not_replace_its_file(run):
         ("bom", lambda text: b"\xef\xbb\xbf" + text),
         ("comments", lambda text: b"# caf\xe9\n\n" + text.replace(b"\n", b" # note\n\n")),
         ("tabs", lambda text: text.replace(b" ", b"\t").rstrip()),
+        ("spaced", lambda text: text.replace(b":", b": ")),
+        ("hex", lambda text: re.sub(rb"(?<=:)\S+", lambda m: float(m[0]).hex().encode(), text)),
         ("data.gz", gzip.compress),
         ("data.bz2", bz2.compress),
     ],
@@ -194,7 +198,9 @@ def test_a_test_file_may_have_fewer_or_more_features(run):
         (b"1 99999999999:1\n", "train bad", "line 1: "),
         ("1 1:1\n".encode("utf-16"), "train bad", "not UTF-8"),
         (b"", "train bad", "no rows"),
-        (b"1 1:1\n1 1:2\n", "train bad", "greater than one"),
+        (b"1 1:1\nnan 1:2\n", "train -s 3 bad", "line 2: .*NaN"),
+        (b"1 1: 2:1\n", "train bad", "line 1: "),
+        (b"1 1:0x1p9999\n", "train bad", "line 1: .*infinite"),
         (b"", "train real", "-s 3"),
         (b"", "train missing", "missing"),
         (b"", "train -c -1 two", "'C' parameter"),
@@ -224,3 +230,109 @@ def test_as_a_program(tmp_path):
 def test_a_damaged_compressed_file_is_named(run, command):
     Path("bad.gz").write_bytes(gzip.compress(b"1 1:1\n")[:10] + b"\xff" * 20)
     assert run(command, status=1).startswith("pysvm: bad.gz")
+
+
+def libsvm_labels(data, model):
+    model, rows = svmutil.svm_load_model(model), svmutil.svm_read_problem(data)[1]
+    return [svm.libsvm.svm_predict(model, svm.gen_svm_nodearray(row)[0]) for row in rows]
+
+
+def libsvm_train(data, flags, model):
+    trained = svmutil.svm_train(*svmutil.svm_read_problem(data), f"-q -e 1e-7 {flags}")
+    svmutil.svm_save_model(model, trained)
+
+
+@pytest.mark.parametrize(
+    ("data", "flags"),
+    [
+        ("one", ""),
+        ("one", "-s 1 -b 1"),
+        ("two", "-w1 0"),
+        ("two", "-w-1 0 -t 0"),
+        ("two", "-w1 0 -w-1 0"),
+        ("three", "-w5 0"),
+        ("three", "-w-1 0 -w2 0"),
+        ("blank", ""),
+        ("same", "-s 2"),
+    ],
+)
+def test_degenerate_problems_get_libsvms_predictions(run, data, flags):
+    Path("one").write_text("4 1:1\n4 2:2\n4\n")
+    Path("blank").write_text("1\n2\n1\n")
+    write("same", np.ones((4, 2)), np.ones(4))  # every one-class value is exactly zero
+    libsvm_train(data, flags, "theirs")
+    run(f"train -e 1e-7 {flags} {data} ours")
+    expected = libsvm_labels(data, "theirs")
+    assert libsvm_labels(data, "ours") == expected
+    for model in ("ours", "theirs"):
+        run(f"predict {data} {model} out")
+        assert_array_equal(np.loadtxt("out"), expected)
+
+
+def test_probabilities_of_a_constant_model(run):
+    Path("one").write_text("4 1:1\n4 2:2\n")
+    run("train -b 1 one model")
+    run("predict -b 1 one model out")
+    assert Path("out").read_text() == "labels 4\n4 1\n4 1\n"
+    run("train -b 1 -w1 0 two model")
+    run("predict -b 1 two model out")
+    assert set(Path("out").read_text().splitlines()) == {"labels 1 -1", "-1 1e-07 1"}
+
+
+@pytest.mark.parametrize(("data", "flags"), [("one", ""), ("two", "-w1 0"), ("same", "-s 2")])
+def test_cross_validation_of_degenerate_problems(run, data, flags):
+    write("one", np.eye(4), np.ones(4))
+    write("same", np.ones((4, 2)), np.ones(4))
+    expected = svmutil.svm_train(*svmutil.svm_read_problem(data), f"-q -v 4 {flags}")
+    assert run(f"train -v 4 {flags} {data}").endswith(f"Accuracy = {expected:g}%\n")
+
+
+def test_cross_validation_with_probabilities_scores_the_most_probable_class(run):
+    y = np.arange(200) % 5 < 2
+    write("rows", np.random.RandomState(1).randn(200, 2) + 2 * y[:, None], y)
+    for flags in ("-c 0.001", "-c 0.001 -b 1"):  # by votes, the larger class always wins
+        expected = svmutil.svm_train(*svmutil.svm_read_problem("rows"), f"-q -v 5 {flags}")
+        accuracy = re.search(
+            f"= ({NUMBER})%\n$", run(f"train -v 5 {flags} rows").splitlines(True)[-1]
+        )
+        assert float(accuracy[1]) == pytest.approx(expected, abs=3)
+
+
+def test_one_class_with_too_few_rows_for_probabilities_warns_and_writes_the_model(capsys):
+    write("few", sample("SVC", 8)[0], np.ones(8))
+    assert main(["train", "-q", "-s", "2", "-b", "1", "-e", "1e-7", "few", "ours"]) == 0
+    assert "WARNING: the model has no probabilities" in capsys.readouterr().err
+    libsvm_train("few", "-s 2 -b 1", "theirs")
+    assert libsvm_labels("two.t", "ours") == libsvm_labels("two.t", "theirs")
+    assert not svmutil.svm_load_model("ours").is_probability_model()
+
+
+@pytest.mark.parametrize("label", ["nan", "-inf", "-nan(ind)"])
+@pytest.mark.parametrize("flags", ["-s 0 two", "-s 3 real"])
+def test_rows_to_predict_need_no_real_label(run, flags, label):
+    run(f"train {flags} model")
+    Path("rows").write_text(re.sub(r"(?m)^\S+", label, Path("two.t").read_text()))
+    run("predict rows model out")
+    assert_allclose(np.loadtxt("out"), libsvm_labels("two.t", "model"), atol=1e-12)
+
+
+def test_no_rows_to_predict_give_an_empty_file(run):
+    run("train two")
+    Path("none").touch()
+    assert run("predict none two.model out") == "none has no rows\n"
+    assert Path("out").read_text() == ""
+
+
+def test_libsvm_predicts_from_a_linear_model_with_a_date_column(run):
+    X, y = sample("SVC", 200, classes=3)
+    X = np.column_stack([X, 20240101 + np.arange(200) % 29])
+    lines = (
+        " ".join([str(label), *(f"{j}:{v!r}" for j, v in enumerate(row, 1))])
+        for row, label in zip(X.tolist(), y, strict=True)
+    )
+    Path("dated").write_text("\n".join(lines))
+    run("train -t 0 -e 1e-6 dated model")
+    run("predict dated model out")
+    expected = SVC(kernel="linear", tol=1e-6).fit(X, y).predict(X)
+    assert_array_equal(libsvm_labels("dated", "model"), expected)
+    assert_array_equal(np.loadtxt("out"), expected)

@@ -1,10 +1,15 @@
 """Model files, in both directions against the real LIBSVM."""
 
+import pickle
+import warnings
+
 import numpy as np
 import pytest
+import scipy.sparse as sp
 from libsvm import svm, svmutil
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import KERNELS, make, outputs, sample
+from processes import linux_only, run_code
 
 from pysvm import SVC, SVR, load_libsvm_model, save_libsvm_model
 
@@ -84,11 +89,7 @@ def test_we_read_libsvms_files(name, kernel, classes, tmp_path):
     model = load_libsvm_model(tmp_path / "model", n_features=X.shape[1])
     assert type(model).__name__ == name
     labels, _ = libsvm_predict(theirs, libsvm_rows(X, kernel))
-    clear = np.ones(len(X), bool)
-    if classes > 2:  # equal votes go to the first class, and the order of the classes differs
-        votes = np.sort(model.decision_function(X).round())
-        clear = votes[:, -1] > votes[:, -2]
-    assert_allclose(model.predict(X)[clear], labels[clear], atol=1e-11)
+    assert_allclose(model.predict(X), labels, atol=1e-11)
     if "SVC" in name:
         expected = libsvm_predict(theirs, libsvm_rows(X, kernel), "-b 1")[1][
             :, np.argsort(theirs.get_labels())
@@ -124,13 +125,24 @@ def test_windows_line_ends_and_a_byte_order_mark(saved):
     assert_array_equal(load_libsvm_model(path).predict_proba(X), model.predict_proba(X))
 
 
-def test_every_truncation_is_refused_with_a_line_number(saved):
+def test_every_truncation_is_refused_with_a_line_number_or_warned_of(saved):
     path = saved[0]
     text = path.read_text()
+    last_line = text.rindex("\n", 0, -1) + 1
     for length in range(len(text)):
         path.write_text(text[:length])
-        with pytest.raises(ValueError, match=r"line \d+: "):
+        accepted = ValueError if length <= last_line else (ValueError, UserWarning)
+        with warnings.catch_warnings(action="error"), pytest.raises(accepted, match=r"line \d+: "):
             load_libsvm_model(path)
+
+
+def test_a_model_without_a_final_line_break_is_read_with_a_warning(saved):
+    path, model, X = saved
+    path.write_text(path.read_text().rstrip())
+    with pytest.warns(UserWarning, match="may be cut short") as caught:
+        again = load_libsvm_model(path)
+    assert caught[0].filename == __file__
+    assert_array_equal(again.predict_proba(X), model.predict_proba(X))
 
 
 @pytest.mark.parametrize(
@@ -141,6 +153,7 @@ def test_every_truncation_is_refused_with_a_line_number(saved):
         (3, "gama 1", "line 3: 'gama' is not a key"),
         (4, "nr_class 2000000000", "line 4: nr_class"),
         (5, "total_sv 2000000000", "line 10: nr_sv does not add up"),
+        (4, "nr_class 1", "line 5: .*one class has no support vectors"),
         (6, "rho 1", "line 6: rho needs 3 values"),
         (7, "label 1 1 2", "line 7: a label is repeated"),
         (12, "1 1:2", "line 12: expected 2 coefficient"),
@@ -200,3 +213,170 @@ def test_a_zero_based_model_that_does_not_use_its_first_column(tmp_path):
 def test_a_compressed_model_records_its_own_name(tmp_path):
     save_libsvm_model(SVC().fit(*sample("SVC")), tmp_path / "model.gz")
     assert (tmp_path / "model.gz").read_bytes()[10:16] == b"model\0"  # RFC 1952's FNAME
+
+
+def trained_by_libsvm(path, y, rows, flags=""):
+    svmutil.svm_save_model(
+        str(path), svmutil.svm_train(np.asarray(y).tolist(), rows, f"-q {flags}")
+    )
+    return path
+
+
+def libsvm_outputs(path, rows, flags=""):
+    return libsvm_predict(svmutil.svm_load_model(str(path)), rows, flags)
+
+
+def each_copy(path, **options):
+    """The loaded model, its pickle, and what it saves as "again"."""
+    model = load_libsvm_model(path, **options)
+    save_libsvm_model(model, path.with_name("again"))
+    return [model, pickle.loads(pickle.dumps(model)), load_libsvm_model(path.with_name("again"))]
+
+
+@pytest.mark.parametrize("uses_first_column", [False, True])
+def test_a_model_that_counts_from_zero_is_saved_so(uses_first_column, tmp_path):
+    X, y = sample("SVC")
+    X[:, 0] *= uses_first_column
+    rows = [{index: value for index, value in enumerate(row) if value} for row in X.tolist()]
+    path = trained_by_libsvm(tmp_path / "model", y, rows)
+    labels, values = libsvm_outputs(path, rows)
+    models = each_copy(path, zero_based=not uses_first_column)
+    for model in models:
+        assert_array_equal(model.predict(X), labels)
+    assert_array_equal(libsvm_outputs(tmp_path / "again", rows)[1], values)
+
+    save_libsvm_model(models[0].fit(X, y), path)  # a new fit counts from 1 again
+    assert_array_equal(libsvm_outputs(path, X.tolist())[0], models[0].predict(X))
+
+
+@pytest.mark.parametrize("labels", [[3, 1, 2], [9, -4, 7, 0, 8]])
+def test_tied_votes_go_by_the_order_of_the_file(labels, tmp_path):
+    rng = np.random.RandomState(0)
+    X, new = rng.randn(60, 10), rng.randn(500, 10)
+    path = trained_by_libsvm(tmp_path / "model", np.resize(labels, 60), X.tolist(), "-t 0")
+    expected = libsvm_outputs(path, new.tolist())[0]
+    for model in each_copy(path):
+        assert_array_equal(model.classes_, sorted(labels))
+        assert_array_equal(model.predict(new), expected)
+    assert_array_equal(libsvm_outputs(tmp_path / "again", new.tolist())[0], expected)
+
+    with pytest.warns(UserWarning, match="tied vote"):
+        assert (model.to_sklearn().predict(new) != expected).any()
+    model.set_params(break_ties=True)
+    assert_array_equal(model.to_sklearn().predict(new), model.predict(new))
+
+
+@pytest.mark.parametrize("labels", [[1, -1], [0, 5]])
+@pytest.mark.parametrize("middle", [0, 3])
+def test_a_value_of_zero_goes_to_the_second_label_of_the_file(labels, middle, tmp_path):
+    X = middle + np.array([[-1.0], [1], [0]])
+    path = trained_by_libsvm(tmp_path / "model", labels, X[:2].tolist(), "-t 0")
+    expected, values = libsvm_outputs(path, X.tolist())
+    assert values[2] == 0
+    for model in each_copy(path):
+        assert_array_equal(model.predict(X), expected)
+        assert_array_equal(model.to_sklearn().predict(X), expected)
+
+
+@pytest.mark.parametrize("flags", ["", "-s 1 -b 1"])
+def test_a_model_of_one_label(flags, tmp_path):
+    X = sample("SVC")[0]
+    path = trained_by_libsvm(tmp_path / "model", [4] * len(X), X.tolist(), flags)
+    model = load_libsvm_model(path, n_features=5)
+    assert_array_equal(model.predict(X), [4] * len(X))
+    save_libsvm_model(model, tmp_path / "again")
+    assert (tmp_path / "again").read_text().split()[6:] == path.read_text().split()[6:]
+    with pytest.raises(ValueError, match="one class"):
+        model.to_sklearn()
+
+
+@pytest.mark.filterwarnings("ignore:LIBSVM failed to train")
+@pytest.mark.parametrize(
+    ("classes", "flags"),
+    [
+        (2, "-w7 0 -b 1"),
+        (2, "-w-2 0 -b 1"),
+        (3, "-w7 0 -b 1"),
+        (4, "-w9 0 -b 1"),
+        (4, "-w7 0 -w3 0 -t 0"),
+        (2, "-s 1 -n 1 -b 1"),
+        (3, "-s 1 -n 1"),
+        (2, "-s 2 -n 1"),
+    ],
+)
+def test_a_rho_that_is_not_finite(classes, flags, tmp_path):
+    X, y = sample("SVC", 360, classes=classes)
+    path = trained_by_libsvm(tmp_path / "model", np.array([7, -2, 9, 3])[y], X.tolist(), flags)
+    assert {"inf", "-inf", "nan", "-nan"} & {*path.read_text().split()}
+    labels = libsvm_outputs(path, X.tolist())[0]
+    model = load_libsvm_model(path, n_features=5)
+    assert_array_equal(model.predict(X), labels)
+    assert not np.isnan(model.decision_function(X)).any()
+    save_libsvm_model(model, tmp_path / "again")
+    assert_array_equal(libsvm_outputs(tmp_path / "again", X.tolist())[0], labels)
+    if "-b 1" in flags:
+        expected = libsvm_outputs(path, X.tolist(), "-b 1")[1]
+        order = np.argsort([7, -2, 9, 3][:classes])
+        assert_allclose(model.predict_proba(X), expected[:, order], atol=5e-3)
+        assert_allclose(libsvm_outputs(tmp_path / "again", X.tolist(), "-b 1")[1], expected)
+
+
+def test_a_pair_that_libsvm_failed_to_train_votes_as_it_does_there(tmp_path):
+    X = np.array([[1.0], [1], [1], [1], [5], [6]])  # two classes are the same rows
+    path = trained_by_libsvm(tmp_path / "model", [2, 1, 2, 1, 3, 3], X.tolist(), "-s 1")
+    with pytest.warns(UserWarning, match="failed to train 1 of"):
+        model = load_libsvm_model(path)
+    assert_array_equal(model.predict(X), libsvm_outputs(path, X.tolist())[0])
+
+
+def test_numbers_as_c_reads_them(tmp_path):
+    path, X = tmp_path / "model", sample("SVR", features=3)[0]
+    path.write_text(
+        "svm_type nu_svr\nkernel_type rbf\ngamma 0x1p-2\nnr_class 2\ntotal_sv 3\nrho -0X.8\nSV\n"
+        "0x1.8p1 1: 2 +3:\t-0xA.8p-3\n-1 2:1E-1\n-2\n"
+    )
+    assert_allclose(load_libsvm_model(path).predict(X), libsvm_outputs(path, X.tolist())[0])
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sp.csr_array])
+@pytest.mark.parametrize(("name", "classes"), [("SVC", 2), ("SVC", 4), ("SVR", 2)])
+def test_libsvm_has_our_outputs_with_a_timestamp_column(name, classes, layout, tmp_path):
+    X, y = sample(name, 200, classes=classes, density=0.7)
+    X[:, 1] = 1.7e9 + 1000 * X[:, 1]
+    model = make(name, kernel="linear").fit(layout(X), y)
+    save_libsvm_model(model, tmp_path / "model")
+    values = libsvm_outputs(tmp_path / "model", X.tolist())[1].squeeze()
+    assert_allclose(
+        (-1 if (name, classes) == ("SVC", 2) else 1) * values, outputs(model, X), atol=1e-7
+    )
+    assert_allclose(outputs(load_libsvm_model(tmp_path / "model"), X), outputs(model, X), atol=1e-7)
+
+
+def test_coefficients_that_nearly_sum_to_zero_are_taken_as_they_are(tmp_path):
+    path, X = tmp_path / "model", 5000 + np.arange(5.0)[:, None]
+    path.write_text(
+        "svm_type epsilon_svr\nkernel_type linear\nnr_class 2\ntotal_sv 3\nrho 5000\nSV\n"
+        "0.33333333 1:5003\n0.33333333 1:5000\n-0.66666667 1:5000\n"
+    )
+    expected = libsvm_outputs(path, X.tolist())[0]
+    assert_allclose(load_libsvm_model(path).predict(X), expected, rtol=0, atol=1e-6)
+
+
+@linux_only
+def test_a_read_only_file_is_not_replaced():
+    output = run_code("""
+        import os, pathlib, tempfile
+        model = pysvm.SVC().fit([[0], [1]], [0, 1])
+        pysvm.save_libsvm_model(model, os.devnull)  # imports all that it needs
+        if os.getuid() == 0:  # root may write to any file
+            os.setuid(65534)
+        with tempfile.TemporaryDirectory() as folder:
+            path = pathlib.Path(folder, "model")
+            path.write_text("old")
+            path.chmod(0o444)
+            try:
+                pysvm.save_libsvm_model(model, path)
+            except PermissionError as error:
+                print(error.filename == str(path), path.read_text())
+    """)
+    assert output.split() == ["True", "old"]

@@ -80,13 +80,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _joined(arguments: Sequence[str]) -> list[str]:
-    """Spell the two forms that argparse cannot read, ``-w-1 5`` and ``-r -1e-3``, with an "="."""
+    """Spell ``-w-1 5``, which argparse cannot read, with an "="."""
     words, joined = iter(arguments), []
     for word in words:
         if re.fullmatch(r"-w[+-]?\d+", word):
             joined.append(f"-w={word[2:]} {next(words, '')}")
         else:
-            joined.append(f"-r={next(words, '')}" if word == "-r" else word)
+            joined.append(word)
     return joined
 
 

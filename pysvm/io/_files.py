@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
-FilePath: TypeAlias = str | os.PathLike[str]
+type FilePath = str | os.PathLike[str]
 #: What reading can raise, if a compressed file is damaged.
 READ_ERRORS = (EOFError, OSError, zlib.error)
 
@@ -36,6 +36,8 @@ def replacing(path: FilePath) -> Iterator[IO[str]]:
         return
     target = Path(path).resolve()
     try:
+        if target.exists():  # renaming over a file would ignore its permissions
+            os.close(os.open(target, os.O_WRONLY))
         with tempfile.TemporaryDirectory(prefix=".pysvm-", dir=target.parent) as folder:
             draft = Path(folder, target.name)  # gzip records the name
             with _opener(path)(draft, "xt", encoding="ascii", newline="\n") as stream:

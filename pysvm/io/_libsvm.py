@@ -1,5 +1,6 @@
 """Estimators to and from LIBSVM's model files."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -7,16 +8,18 @@ import numpy as np
 import scipy.sparse as sp
 
 from pysvm._base import BaseSVM
-from pysvm._model import signed_coefficients
-from pysvm._patch import ESTIMATORS
 from pysvm._typing import Array, Matrix
-from pysvm.io._common import fitted_model, imported_result
 from pysvm.io._files import FilePath
 from pysvm.io._libsvm_format import KERNEL_KEYS, ModelFile, read_model_file, write_model_file
+from pysvm.io._parts import Kernel, Parts, estimator_from, fitted_model, parts_of
+from pysvm.io._rounding import for_export, for_import
 
-ESTIMATOR_OF_TYPE = {cls._formulation.name: cls for cls in ESTIMATORS.values()}
-#: What LIBSVM's regressors and one-class models keep for `-b 1`. pysvm only carries it along.
-_EXTRAS = ("probA", "prob_density_marks")
+#: For `-b 1`. Unless they are sigmoids, the estimators only carry them along.
+_PROBABILITY_KEYS = ("probA", "probB", "prob_density_marks")
+#: Outweighs any kernel sum, and thousands of it still have a finite sum.
+_HUGE_INTERCEPT = 1e300
+#: A sigmoid's offset that leaves the first class of its pair the least probability.
+_HOPELESS_OFFSET = 100.0
 
 
 def kernel_name(kernel_type: str) -> str:
@@ -24,8 +27,8 @@ def kernel_name(kernel_type: str) -> str:
 
 
 def with_columns(X: Matrix, width: int, shift: int = 0) -> Matrix:
-    """A CSR matrix with the same entries, moved `shift` columns to the right."""
-    return sp.csr_matrix((X.data, X.indices + shift, X.indptr), shape=(X.shape[0], width))
+    """A CSR array with the same entries, moved `shift` columns to the right."""
+    return sp.csr_array((X.data, X.indices + shift, X.indptr), shape=(X.shape[0], width))
 
 
 def are_file_labels(labels: Array) -> bool:
@@ -43,113 +46,120 @@ def _whole_labels(classes: Array) -> Array:
     return classes.astype(int)
 
 
-def _file_vectors(model: BaseSVM, first_index: int) -> Matrix:
-    if model._kernel[0] == "precomputed":
-        return sp.csr_matrix(model.support_[:, np.newaxis].astype(np.int64) + 1)
-    vectors = sp.csr_matrix(model.support_vectors_)
-    count, width = vectors.shape
-    if first_index and count and vectors.indices.max(initial=-1) < width - 1:
-        # The format has no width, so a zero in the last column of the last vector records it.
-        starts = np.append(vectors.indptr[:-1], vectors.nnz + 1)
-        parts = (np.append(vectors.data, 0), np.append(vectors.indices, width - 1), starts)
-        vectors = sp.csr_matrix(parts, shape=vectors.shape)
-    return with_columns(vectors, width + first_index, first_index)
+def _with_entries_in(columns: set[int], vectors: Matrix) -> Matrix:
+    """The last vector gets an explicit zero in each of the columns that no vector uses."""
+    entries = sp.coo_array(vectors)
+    unused = [column for column in columns if column not in entries.col]
+    if not unused or entries.shape[0] == 0:
+        return vectors
+    rows = np.concat([entries.row, np.full(len(unused), entries.shape[0] - 1)])
+    values = np.concat([entries.data, np.zeros(len(unused))])
+    return sp.csr_array((values, (rows, np.concat([entries.col, unused]))), shape=entries.shape)
 
 
-def to_model_file(model: BaseSVM, first_index: int = 1) -> ModelFile:
+def to_model_file(parts: Parts, first_index: int) -> ModelFile:
     """`first_index` is what the file calls the model's first column."""
-    state = model.__dict__
-    if "_kernel_call" in state:
-        raise ValueError("A LIBSVM model file cannot hold a callable kernel. Use pickle or skops.")
-    name, gamma, coef0, degree = model._kernel
-    kernel_type = "polynomial" if name == "poly" else name
-    parameters = {"degree": degree, "gamma": gamma, "coef0": coef0}
+    kernel_type = "polynomial" if parts.kernel.name == "poly" else parts.kernel.name
+    classes = len(parts.classes) if parts.is_classifier else 2
+    pairs = classes * (classes - 1) // 2  # in a file, one class has none
     header = {
-        "svm_type": model._formulation.name,
+        "svm_type": parts.kind,
         "kernel_type": kernel_type,
-        **{key: parameters[key] for key in KERNEL_KEYS.get(kernel_type, ())},
-        "nr_class": max(2, model._class_count()),
-        "total_sv": len(model.support_),
-        "rho": -model._intercept_,
-        **state.get("_libsvm_extras", {}),
+        **{key: getattr(parts.kernel, key) for key in KERNEL_KEYS.get(kernel_type, ())},
+        "nr_class": classes,
+        "total_sv": len(parts.support),
+        "rho": -parts.intercepts[:pairs],
+        **{key: parts.file_notes[key] for key in _PROBABILITY_KEYS if key in parts.file_notes},
     }
-    if "classes_" in state:
-        if state["break_ties"] and model._class_count() > 2:
-            raise ValueError(
-                "A LIBSVM model file cannot hold break_ties=True. Set it to False first."
-            )
-        header.update(label=_whole_labels(state["classes_"]), nr_sv=model.n_support_)
-        if len(state["probA_"]):
-            header.update(probA=state["probA_"], probB=state["probB_"])
-    return ModelFile(header, signed_coefficients(state), _file_vectors(model, first_index))
-
-
-def from_model_file(file: ModelFile, width: int) -> BaseSVM:
-    """An estimator for rows of `width` columns, with the classes in the file's order."""
-    header = file.header
-    name = kernel_name(header["kernel_type"])
-    parameters = {key: header[key] for key in KERNEL_KEYS.get(header["kernel_type"], ())}
-    model: BaseSVM = ESTIMATOR_OF_TYPE[header["svm_type"]](kernel=name, **parameters)
-    is_given = name == "precomputed"
-    support = file.vectors.data.astype(int) - 1 if is_given else np.arange(header["total_sv"])
-    counts = header["nr_sv"] if file.is_classifier else np.array([len(support)])
-    result = imported_result(support, counts, file.coefficients, -header["rho"])
-
-    state = model.__dict__
-    state.update(n_features_in_=width, shape_fit_=(width if is_given else len(support), width))
-    if file.is_classifier:
-        state.update(
-            classes_=header["label"],
-            class_weight_=np.ones(len(counts)),
-            probability="probA" in header,
-        )
-        if "probA" in header:
-            result.update(slopes=header["probA"], offsets=header["probB"])
+    if parts.is_classifier:
+        header.update(label=_whole_labels(parts.classes), nr_sv=parts.counts)
+    if len(parts.slopes):
+        header.update(probA=parts.slopes[:pairs], probB=parts.offsets[:pairs])
+    if kernel_type == "precomputed":
+        vectors = sp.csr_array(parts.support[:, np.newaxis].astype(np.int64) + 1)
     else:
-        state["_libsvm_extras"] = {key: header[key] for key in _EXTRAS if key in header}
-    kernel = (name, float(parameters.get("gamma", 0)), float(model.coef0), model.degree)
-    model._set_model(
-        kernel, np.empty((0, 0)) if is_given else with_columns(file.vectors, width), result
+        vectors = with_columns(sp.csr_array(parts.vectors), parts.width + first_index, first_index)
+    return ModelFile(header, parts.coefficients, vectors)
+
+
+def _with_definite_pairs(parts: Parts) -> Parts:
+    """A classifier with LIBSVM's verdicts on infinity and NaN, but no NaN in its arithmetic.
+
+    There, NaN votes for the second class of a pair, and gives it all the probability.
+    """
+    if np.isfinite(np.concat([parts.intercepts, parts.slopes, parts.offsets])).all():
+        return parts
+    pair_of = parts.pair_of_coefficients()
+    has_failed = np.isnan(parts.intercepts)
+    has_failed[pair_of[~np.isfinite(parts.coefficients)]] = True
+    if has_failed.any():
+        warnings.warn(
+            f"LIBSVM failed to train {has_failed.sum()} of this model's pairs of classes. As in "
+            "LIBSVM, each of those always votes for its second class.",
+            stacklevel=4,
+        )
+    intercepts = np.where(has_failed, -np.inf, parts.intercepts)
+    parts = replace(parts, coefficients=np.where(has_failed[pair_of], 0.0, parts.coefficients))
+    if len(parts.slopes):
+        with np.errstate(invalid="ignore"):
+            is_lost = has_failed | np.isnan(parts.slopes * intercepts + parts.offsets)
+        rising = np.sign(intercepts) * np.isinf(intercepts)
+        parts = replace(
+            parts,
+            slopes=np.where(is_lost, rising, parts.slopes),
+            offsets=np.where(is_lost, _HOPELESS_OFFSET, parts.offsets),
+        )
+        if len(parts.support):  # pysvm would give no probability to a class without vectors
+            gaps = np.cumsum(parts.counts)[parts.counts == 0]
+            parts = parts.with_vectors_at(
+                np.insert(np.arange(len(parts.support)), gaps, 0),
+                np.maximum(parts.counts, 1),
+                np.insert(parts.coefficients, gaps, 0.0, axis=1),
+            )
+    if len(intercepts) > 1:  # a class's score adds up its pairs
+        intercepts = intercepts.clip(-_HUGE_INTERCEPT, _HUGE_INTERCEPT)
+    return replace(parts, intercepts=intercepts)
+
+
+def from_model_file(file: ModelFile, first_index: int) -> Parts:
+    """As narrow as the model allows, and with the classes in the file's order."""
+    header = file.header
+    parameters = {key: header[key] for key in KERNEL_KEYS.get(header["kernel_type"], ())}
+    kernel = Kernel(kernel_name(header["kernel_type"]), **parameters)
+    notes = {key: header[key] for key in _PROBABILITY_KEYS if key in header}
+    if kernel.name == "precomputed":
+        support, vectors = file.vectors.data.astype(int) - 1, np.empty((0, 0))
+        width = int(support.max(initial=0)) + 1
+    else:
+        width = max(1, file.vectors.shape[1] - first_index)
+        support = np.arange(header["total_sv"])
+        vectors = with_columns(file.vectors, width, -first_index)
+        notes["first_index"] = first_index
+    has_pairs = header["nr_class"] > 1
+    parts = Parts(
+        kind=header["svm_type"],
+        kernel=kernel,
+        width=width,
+        support=support,
+        vectors=vectors,
+        counts=np.array([len(support)]),
+        coefficients=file.coefficients if has_pairs else np.empty((1, 0)),
+        intercepts=-header["rho"] if has_pairs else np.zeros(1),
+        file_notes=notes,
     )
-    return model
-
-
-def least_width(file: ModelFile) -> int:
-    """How many columns the rows need, to cover all that the model uses."""
-    if file.header["kernel_type"] == "precomputed":
-        return int(file.vectors.data.max(initial=1))
-    return int(file.vectors.shape[1])
-
-
-def _with_sorted_classes(file: ModelFile) -> ModelFile:
-    """The same model with its labels in order. A pair that turns round changes sign."""
-    header = dict(file.header)
-    order = np.argsort(header["label"])
-    starts = np.cumsum([0, *header["nr_sv"]])
-    members = [np.arange(starts[old], starts[old + 1]) for old in order]
-    blocks = []
-    for new, old in enumerate(order):
-        others = np.delete(order, new)  # row r of a class's block is its r-th opponent
-        turned = (np.delete(np.arange(len(order)), new) < new) != (others < old)
-        block = file.coefficients[np.ix_(others - (others > old), members[new])]
-        blocks.append(np.where(turned[:, np.newaxis], -block, block))
-
-    first, second = np.triu_indices(len(order), 1)
-    number = np.zeros((len(order), len(order)), dtype=int)
-    number[first, second] = number[second, first] = np.arange(len(first))
-    pairs, signs = number[order[first], order[second]], np.sign(order[second] - order[first])
-    header.update(
-        label=header["label"][order], nr_sv=header["nr_sv"][order], rho=signs * header["rho"][pairs]
-    )
-    if "probA" in header:
-        header.update(probA=header["probA"][pairs], probB=signs * header["probB"][pairs])
-    return ModelFile(header, np.hstack(blocks), file.vectors[np.concatenate(members)])
+    if not parts.is_classifier:
+        return parts
+    parts = replace(parts, classes=header["label"], counts=header["nr_sv"])
+    if has_pairs and "probA" in header:
+        parts = replace(parts, slopes=notes.pop("probA"), offsets=notes.pop("probB"))
+    return _with_definite_pairs(parts)
 
 
 def save_libsvm_model(estimator: Any, path: FilePath) -> None:
     """Write a model as a LIBSVM model file, at full precision.
 
-    If the write fails, a file that was there before stays whole.
+    If the write fails, a file that was there before stays whole. A read-only one raises
+    PermissionError.
 
     Parameters
     ----------
@@ -159,7 +169,21 @@ def save_libsvm_model(estimator: Any, path: FilePath) -> None:
     path : str or path-like
         A name that ends in ``.gz`` or ``.bz2`` is compressed.
     """
-    write_model_file(to_model_file(fitted_model(estimator)), path)
+    model = fitted_model(estimator)
+    parts = parts_of(model)
+    if parts.kernel_call:
+        raise ValueError("A LIBSVM model file cannot hold a callable kernel. Use pickle or skops.")
+    if len(parts.classes) > 2 and model.break_ties:
+        raise ValueError("A LIBSVM model file cannot hold break_ties=True. Set it to False first.")
+    if parts.tie_order is not None:
+        parts = parts.with_classes_in(parts.tie_order)
+    parts = for_export(parts)
+    first_index = parts.file_notes.get("first_index", 1)
+    if parts.kernel.name != "precomputed":
+        # The format has neither a width nor a first index, so explicit zeros record them.
+        ends = {parts.width - 1} if first_index else {0, parts.width - 1}
+        parts = replace(parts, vectors=_with_entries_in(ends, parts.vectors))
+    write_model_file(to_model_file(parts, first_index), path)
 
 
 def load_libsvm_model(
@@ -170,7 +194,8 @@ def load_libsvm_model(
     Parameters
     ----------
     path : str or path-like
-        A truncated or malformed file raises ValueError, with the line number.
+        A truncated or malformed file raises ValueError, with the line number. One that only
+        lacks its final line break is read with a warning.
     n_features : int, default=None
         The width of the rows to predict; for a precomputed kernel, the number of training rows.
         The file does not record it, so the default is the largest index in the file.
@@ -185,11 +210,14 @@ def load_libsvm_model(
         defaults.
     """
     file = read_model_file(path)
-    if file.is_classifier:
-        file = _with_sorted_classes(file)
-    if not zero_based and file.vectors.indices.all():
-        file = replace(file, vectors=with_columns(file.vectors, file.vectors.shape[1] - 1, -1))
-    width = least_width(file)
-    if n_features is not None and n_features < width:
-        raise ValueError(f"n_features is {n_features}, but {path} uses {width} columns.")
-    return from_model_file(file, width if n_features is None else n_features)
+    parts = from_model_file(file, first_index=int(not zero_based and file.vectors.indices.all()))
+    if n_features is not None:
+        if n_features < parts.width:
+            raise ValueError(f"n_features is {n_features}, but {path} uses {parts.width} columns.")
+        if parts.kernel.name != "precomputed":
+            parts = replace(parts, vectors=with_columns(parts.vectors, n_features))
+        parts = replace(parts, width=n_features)
+    parts = for_import(parts.with_classes_in(np.argsort(parts.classes)))
+    if parts.kernel.name != "precomputed":
+        parts = replace(parts, support=np.arange(len(parts.support)))
+    return estimator_from(parts)

@@ -1,6 +1,7 @@
 """LIBSVM's model file, read and written as it stands. docs/formats.md describes it."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -12,6 +13,7 @@ from pysvm import _core
 from pysvm._typing import Floats, Matrix
 from pysvm._validation import MAX_CLASSES, MAX_FEATURES, canonical_csr
 from pysvm.io._files import READ_ERRORS, FilePath, open_text, replacing
+from pysvm.io._numbers import respelled
 
 #: In the order of svm-train's -s and -t.
 SVM_TYPES = ("c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr")
@@ -42,6 +44,8 @@ _KEYS: dict[str, type] = {
     "nr_sv": int,
 }
 _LIST_KEYS = ("rho", "label", "probA", "probB", "prob_density_marks", "nr_sv")
+#: LIBSVM leaves infinities and NaN in these if a class has no weight, or a pair has no margin.
+_UNBOUNDED_KEYS = ("rho", "probA", "probB", "prob_density_marks")
 _LINES_AT_ONCE = 1000  # so that the text is never in memory whole
 
 
@@ -50,10 +54,6 @@ class ModelFile:
     header: dict[str, Any]
     coefficients: Floats  #: (classes - 1, support vectors)
     vectors: Matrix  #: CSR. Column i is the file's index i, so column 0 is usually empty.
-
-    @property
-    def is_classifier(self) -> bool:
-        return self.header["svm_type"] in _CLASSIFIER_TYPES
 
 
 def write_model_file(model: ModelFile, path: FilePath) -> None:
@@ -78,6 +78,7 @@ class _Reader:
         self._lines = self._filled_lines(stream)
         self._header: dict[str, Any] = {}
         self._line_of: dict[str, int] = {}
+        self._has_failed_pair = False
 
     def _fail(self, problem: str, key: str = "") -> NoReturn:
         number = self._line_of.get(key, max(1, self._number))
@@ -87,7 +88,7 @@ class _Reader:
         try:
             for self._number, line in enumerate(stream, 1):
                 if line.strip():
-                    yield line
+                    yield respelled(line)
         except EOFError:
             self._fail("the compressed file is truncated")
         except READ_ERRORS as error:
@@ -103,7 +104,8 @@ class _Reader:
         except ValueError:
             self._fail(f"{key} must be followed by {'whole ' * (_KEYS[key] is int)}numbers")
         bound = 2**31 if _KEYS[key] is int else np.inf
-        if _KEYS[key] is not str and not all(-bound <= v < bound and v != -np.inf for v in values):
+        is_bounded = _KEYS[key] is not str and key not in _UNBOUNDED_KEYS
+        if is_bounded and not all(-bound <= v < bound and v != -np.inf for v in values):
             self._fail(f"a value of {key} is out of range")
         if key not in _LIST_KEYS and len(values) != 1:
             self._fail(f"{key} needs one value, not {len(values)}")
@@ -127,9 +129,11 @@ class _Reader:
                 self._fail(f"{key} must not be negative", key)
 
         is_classifier, classes = header["svm_type"] in _CLASSIFIER_TYPES, header["nr_class"]
-        most = MAX_CLASSES if is_classifier else 2
-        if not 2 <= classes <= most:
-            self._fail(f"nr_class must be at least 2 and at most {most}", "nr_class")
+        least, most = (1, MAX_CLASSES) if is_classifier else (2, 2)
+        if not least <= classes <= most:
+            self._fail(f"nr_class must be at least {least} and at most {most}", "nr_class")
+        if classes == 1 and header["total_sv"]:
+            self._fail("a model of one class has no support vectors", "total_sv")
         pairs = classes * (classes - 1) // 2
         lengths = dict.fromkeys(("rho", "probA", "probB"), pairs)
         lengths.update(label=classes, nr_sv=classes, prob_density_marks=DENSITY_MARKS)
@@ -138,6 +142,7 @@ class _Reader:
                 self._fail(f"{key} needs {length} values, not {len(header[key])}", key)
         if is_classifier:
             self._require("label", "nr_sv")
+            self._has_failed_pair = not np.isfinite(header["rho"]).all()
             if "probA" in header or "probB" in header:
                 self._require("probA", "probB")
             if len(set(header["label"])) != classes:
@@ -147,16 +152,14 @@ class _Reader:
 
     def _read_vector(self, line: str, count: int) -> Floats:
         """The coefficients, then indices and values in turn."""
-        if not line.endswith("\n"):
-            self._fail("the last line has no line break: the file is truncated, or else add one")
-        if not re.fullmatch(rf"\s*(?:[^\s:]+\s+){{{count}}}(?:\d+:[^\s:]+\s+)*", line):
+        if not re.fullmatch(rf"\s*(?:[^\s:]+\s+){{{count}}}(?:\+?\d+:[^\s:]+\s+)*", line + " "):
             self._fail(f"expected {count} coefficient(s), then index:value pairs")
         try:
             numbers = np.array(line.replace(":", " ").split(), dtype=np.float64)
         except ValueError as error:
             self._fail(str(error)[:100])
         indices = numbers[count::2]
-        if not np.isfinite(numbers).all():
+        if not np.isfinite(numbers[count if self._has_failed_pair else 0 :]).all():
             self._fail("a number is not finite")
         if (indices[1:] <= indices[:-1]).any() or (len(indices) and indices[-1] >= MAX_FEATURES):
             self._fail(f"indices must increase, and stay below {MAX_FEATURES:,}")
@@ -184,12 +187,18 @@ class _Reader:
             rows.append(self._read_vector(line, count))
         if len(rows) < total:
             self._fail(f"the file ends after {len(rows)} of its {total} support vectors")
+        if rows and not line.endswith("\n"):
+            warnings.warn(
+                f"{self._path}, line {self._number}: there is no final line break, so the file "
+                "may be cut short",
+                stacklevel=4,
+            )
 
         pairs = np.concatenate([np.empty(0), *(row[count:] for row in rows)])
         indices = pairs[::2].astype(np.int32)
         starts = np.cumsum([0, *((len(row) - count) // 2 for row in rows)])
-        vectors = sp.csr_matrix(
-            (pairs[1::2].copy(), indices, starts), shape=(total, int(indices.max(initial=1)) + 1)
+        vectors = sp.csr_array(
+            (pairs[1::2].copy(), indices, starts), shape=(total, int(indices.max(initial=0)) + 1)
         )
         coefficients = np.array([row[:count] for row in rows]).reshape(total, count).T
         return ModelFile(self._header, np.ascontiguousarray(coefficients), vectors)

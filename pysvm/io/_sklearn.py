@@ -1,6 +1,8 @@
 """Conversion to and from scikit-learn. No other module touches its private attributes."""
 
 import copy
+import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +11,11 @@ from sklearn.svm import _classes as originals  # patch_sklearn leaves these alon
 from sklearn.utils.validation import check_is_fitted
 
 from pysvm._base import BaseSVM
-from pysvm._model import explicit_csr, public_sign, signed_coefficients
+from pysvm._model import as_csr, explicit_csr
 from pysvm._patch import ESTIMATORS
-from pysvm._typing import State
-from pysvm.io._common import fitted_model, imported_result
+from pysvm._typing import Floats, State
+from pysvm.io._parts import ESTIMATOR_OF_KIND, Kernel, Parts, estimator_from, fitted_model, parts_of
+from pysvm.io._rounding import for_export, for_import
 
 _DESCRIPTIONS = (
     "classes_",
@@ -30,20 +33,25 @@ def _copies(state: State, names: tuple[str, ...]) -> State:
     return {name: copy.deepcopy(state[name]) for name in names if name in state}
 
 
-def _share_parameters(source: Any, target: Any, *, has_probabilities: bool) -> None:
+def _share_parameters(source: Any, target: Any) -> None:
+    """All but `probability`, which scikit-learn warns about even if it is False."""
     # A subclass's own list of parameters may leave out those that it fixes.
     shared = [
         name for name in target.get_params() if hasattr(source, name) and name != "probability"
     ]
     target.set_params(**{name: copy.copy(getattr(source, name)) for name in shared})
-    if has_probabilities:  # scikit-learn warns about any other explicit value
-        target.set_params(probability=True)
+
+
+def _leaning_intercepts(parts: Parts) -> Floats:
+    """scikit-learn takes zero for negative. Where the model does not, one more bit makes up."""
+    raised = np.nextafter(parts.intercepts, np.inf)
+    return np.where(parts.lean_to_first() & np.isfinite(parts.intercepts), raised, parts.intercepts)
 
 
 def to_sklearn(estimator: Any) -> Any:
     """Build the fitted scikit-learn estimator that has the same outputs.
 
-    Use it for tools that need scikit-learn's exact class, such as skl2onnx and m2cgen, or to
+    Use it for tools that need scikit-learn's exact class, such as m2cgen, or to
     serve a model where pysvm is not installed.
 
     Parameters
@@ -64,40 +72,53 @@ def to_sklearn(estimator: Any) -> Any:
     <class 'sklearn.svm._classes.SVC'>
     """
     model = fitted_model(estimator)
-    state = model.__dict__
+    parts = for_export(parts_of(model))
+    if len(parts.classes) == 1:
+        raise ValueError("scikit-learn has no classifier of one class.")
     twin = next(
         getattr(originals, name) for name, cls in ESTIMATORS.items() if isinstance(model, cls)
     )()
-    slopes, offsets = (
-        np.array(state.get(name, ()), dtype=np.float64) for name in ("probA_", "probB_")
-    )
-    _share_parameters(model, twin, has_probabilities=len(slopes) > 0)
-    twin.kernel, gamma, twin.coef0, twin.degree = model._kernel
-    if "_kernel_call" in state:
-        twin.kernel, X_fit = state["_kernel_call"]
+    _share_parameters(model, twin)
+    if len(parts.slopes) and "probability" in twin.get_params():
+        twin.set_params(probability=True)
+    elif len(parts.slopes):
+        warnings.warn(
+            f"This release of scikit-learn has no probabilities in {type(twin).__name__}, so the "
+            "result lacks predict_proba. to_onnx and save_libsvm_model keep them.",
+            stacklevel=2,
+        )
+        parts = replace(parts, slopes=np.empty(0), offsets=np.empty(0))
+    if parts.tie_order is not None and len(parts.classes) > 2 and not model.break_ties:
+        warnings.warn(
+            "This model gives a tied vote to the first class in the order of its LIBSVM file, but "
+            "scikit-learn gives it to the lowest label. With break_ties=True the two agree.",
+            stacklevel=2,
+        )
+    twin.kernel, gamma, twin.coef0, twin.degree = parts.kernel
+    if parts.kernel_call:
+        twin.kernel, X_fit = parts.kernel_call
         twin.__dict__[_CALLABLE_DATA] = copy.deepcopy(X_fit)
 
-    vectors, coefficients = state["support_vectors_"], signed_coefficients(state)
-    is_sparse = sp.issparse(vectors)
+    vectors, is_sparse = parts.vectors, sp.issparse(parts.vectors)
+    signed, public = parts.coefficients, parts.public_sign * parts.coefficients + 0.0
     if is_sparse:  # its compiled code takes int32 indices only
-        parts = (vectors.data, vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32))
-        vectors, coefficients = (
-            type(vectors)(parts, shape=vectors.shape, copy=True),
-            explicit_csr(coefficients),
-        )
+        arrays = (vectors.data, vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32))
+        vectors = as_csr(arrays, shape=vectors.shape, copy=True)
+        signed, public = explicit_csr(signed), explicit_csr(public)
     twin.__dict__.update(
-        _copies(state, (*_DESCRIPTIONS, "dual_coef_", "intercept_")),
-        support_=np.array(state["support_"], dtype=np.int32),
+        _copies(model.__dict__, (*_DESCRIPTIONS, "intercept_")),
+        support_=np.array(parts.support, dtype=np.int32),
         support_vectors_=vectors if is_sparse else np.array(vectors, dtype=np.float64, order="C"),
+        dual_coef_=public,
         _sparse=is_sparse,
         _gamma=gamma,
-        _n_support=np.tile(model.n_support_, 1 if "classes_" in state else 2),
-        _dual_coef_=coefficients,
-        _intercept_=np.array(model._intercept_),
-        _probA=slopes,
-        _probB=offsets,
-        _effective_probability=len(slopes) > 0,
-        _num_iter=np.atleast_1d(state["n_iter_"]).astype(np.int32),
+        _n_support=np.tile(parts.counts, 1 if parts.is_classifier else 2).astype(np.int32),
+        _dual_coef_=signed,
+        _intercept_=_leaning_intercepts(parts),
+        _probA=np.array(parts.slopes, dtype=np.float64),
+        _probB=np.array(parts.offsets, dtype=np.float64),
+        _effective_probability=len(parts.slopes) > 0,
+        _num_iter=np.atleast_1d(model.n_iter_).astype(np.int32),
     )
     if hasattr(model, "offset_"):
         twin.offset_ = model.offset_
@@ -123,43 +144,49 @@ def from_sklearn(estimator: Any) -> BaseSVM:
     >>> pysvm.from_sklearn(sklearn.svm.SVC().fit([[0], [1]], [0, 1])).predict([[0.9]])
     array([1])
     """
-    matches = [
-        cls for name, cls in ESTIMATORS.items() if isinstance(estimator, getattr(originals, name))
+    kinds = [
+        kind
+        for kind, cls in ESTIMATOR_OF_KIND.items()
+        if isinstance(estimator, getattr(originals, cls.__name__))
     ]
-    if not matches:
+    if not kinds:
         raise TypeError(
             f"Expected one of {', '.join(ESTIMATORS)} from sklearn.svm; "
             f"got {type(estimator).__module__}.{type(estimator).__name__}."
         )
     check_is_fitted(estimator)
     state = estimator.__dict__
-    model: BaseSVM = matches[0]()
-    is_classifier = "classes_" in state
-    _share_parameters(
-        estimator, model, has_probabilities=is_classifier and len(estimator._probA) > 0
-    )
-    # Older releases miscount the support vectors of a sparse model without classes.
-    counts = estimator.n_support_ if is_classifier else np.array([len(estimator.support_)])
-    if is_classifier and len(counts) != len(estimator.classes_):
+    counts, classes = estimator.n_support_, state.get("classes_", np.empty(0))
+    if len(classes) not in (0, len(counts)):
         raise ValueError(
             "This model was fitted with a class of zero weight, which leaves scikit-learn's own "
             "predictions wrong. Fit it again with pysvm."
         )
 
-    sign = public_sign({"_n_support": counts})
+    sign = -1.0 if len(classes) == 2 else 1.0
     coefficients = estimator.dual_coef_
     coefficients = coefficients.toarray() if sp.issparse(coefficients) else coefficients
     coefficients = coefficients.reshape(max(1, len(counts) - 1), len(estimator.support_))
-    result = imported_result(
-        estimator.support_, counts, sign * coefficients, sign * estimator.intercept_
+    is_callable = callable(estimator.kernel)
+    name = "precomputed" if is_callable else estimator.kernel
+    parts = Parts(
+        kind=kinds[0],
+        kernel=Kernel(name, float(estimator._gamma), float(estimator.coef0), int(estimator.degree)),
+        width=estimator.shape_fit_[0 if name == "precomputed" else 1],
+        support=estimator.support_,
+        vectors=np.empty((0, 0)) if is_callable else estimator.support_vectors_.copy(),
+        counts=counts,
+        coefficients=sign * coefficients,
+        intercepts=sign * estimator.intercept_,
+        classes=classes,
+        # From 1.11 on, scikit-learn has no sigmoids.
+        slopes=np.array(state.get("_probA", ()), dtype=np.float64),
+        offsets=np.array(state.get("_probB", ()), dtype=np.float64),
+        kernel_call=(estimator.kernel, copy.deepcopy(state[_CALLABLE_DATA]))
+        if is_callable
+        else None,
     )
-    result.update(slopes=estimator._probA.copy(), offsets=estimator._probB.copy())
-    kernel, vectors = estimator.kernel, estimator.support_vectors_.copy()
-    if callable(kernel):
-        model._kernel_call = (kernel, copy.deepcopy(state[_CALLABLE_DATA]))
-        kernel, vectors = "precomputed", np.empty((0, 0))
-    model._set_model(
-        (kernel, float(estimator._gamma), float(model.coef0), int(model.degree)), vectors, result
-    )
+    model = estimator_from(for_import(parts))
+    _share_parameters(estimator, model)
     model.__dict__.update(_copies(state, _DESCRIPTIONS))
     return model
