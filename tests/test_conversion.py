@@ -1,6 +1,7 @@
-"""Round trips through serialisers, scikit-learn and ONNX."""
+"""Round trips through serialisers and scikit-learn."""
 
 import copy
+import inspect
 import pickle
 
 import joblib
@@ -10,7 +11,8 @@ import scipy.sparse as sp
 import sklearn.svm
 import skops.io
 from numpy.testing import assert_allclose, assert_array_equal
-from problems import NAMES, make, sample
+from problems import NAMES, make, outputs, sample
+from sklearn.datasets import load_breast_cancer
 from sklearn.exceptions import NotFittedError
 
 import pysvm
@@ -74,9 +76,8 @@ def test_conversion_keeps_the_outputs(direction, name, kernel, classes):
     model, X = fitted(source, name, kernel, classes)
     twin = pickle.loads(pickle.dumps(getattr(pysvm, f"{direction}_sklearn")(model)))
     assert type(twin) is getattr(target, name)
-    # Old releases of scikit-learn miscount the support vectors of a sparse model without classes.
-    counts = model.n_support_ if hasattr(model, "classes_") else [len(model.support_)]
-    assert_array_equal(twin.n_support_, counts)
+    assert_array_equal(twin.n_support_, model.n_support_)
+    assert_array_equal(twin.support_, model.support_)
     for method in METHODS:
         assert hasattr(twin, method) == hasattr(model, method)
         if hasattr(model, method):
@@ -98,19 +99,6 @@ def test_what_cannot_be_converted_is_refused():
         pysvm.from_sklearn(sklearn.svm.LinearSVC())
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_onnx_runtime_gives_the_same_predictions(name):
-    import onnxruntime  # noqa: PLC0415 - slow
-    import skl2onnx  # noqa: PLC0415
-
-    X, y = sample(name, classes=3)
-    model = make(name).fit(X, y)
-    X = (0.9 * X).astype(np.float32)
-    graph = skl2onnx.to_onnx(model.to_sklearn(), X[:1], target_opset={"": 17, "ai.onnx.ml": 3})
-    session = onnxruntime.InferenceSession(graph.SerializeToString())
-    assert_allclose(session.run(None, {"X": X})[0].ravel(), model.predict(X), atol=1e-4)
-
-
 @pytest.mark.parametrize(("svm", "convert"), [(pysvm, "to_sklearn"), (sklearn.svm, "from_sklearn")])
 def test_a_subclass_keeps_the_parameters_that_it_fixes(svm, convert):
     class Fixed(svm.SVC):
@@ -129,3 +117,119 @@ def test_a_callable_kernel_outlasts_set_params():
     expected = model.predict(X)
     assert_array_equal(model.set_params(kernel="rbf").predict(X), expected)
     assert_allclose(model.to_sklearn().predict(X), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sp.csr_array])
+@pytest.mark.parametrize(("offset", "spread"), [(1e5, 1), (20240101, 10), (1.7e9, 1e3)])
+@pytest.mark.parametrize(
+    ("name", "kernel", "classes"),
+    [
+        ("SVC", "linear", 2),
+        ("SVC", "linear", 4),
+        ("NuSVC", "linear", 3),
+        ("SVR", "linear", 2),
+        ("NuSVR", "linear", 2),
+        ("SVC", "rbf", 3),
+        ("SVC", "poly", 3),
+        ("SVR", "sigmoid", 2),
+    ],
+)
+def test_an_offset_column_keeps_the_outputs(name, kernel, classes, offset, spread, layout):
+    X, y = sample(name, 200, classes=classes, density=0.7)
+    X = layout(np.column_stack([X, offset + spread * np.random.RandomState(0).randn(200)]))
+    model = make(name, kernel=kernel, **({"nu": 0.8} if name == "NuSVC" else {})).fit(X, y)
+    expected, twin = outputs(model, X), model.to_sklearn()
+    assert_allclose(outputs(twin, X), expected, atol=1e-7)
+    is_clear = abs(expected).reshape(200, -1).min(axis=1) > 1e-12  # of any boundary
+    assert_allclose(twin.predict(X)[is_clear], model.predict(X)[is_clear], atol=1e-7)
+    assert_allclose(outputs(pysvm.from_sklearn(twin), X), expected, atol=1e-7)
+    if kernel == "linear":
+        assert abs(twin.coef_ - model.coef_).max() < 1e-15
+
+
+def test_an_offset_column_keeps_the_probabilities_and_a_class_without_weight():
+    X, y = sample("SVC", 200, classes=4)
+    X[:, 0] += 20240101
+    model = pysvm.SVC(kernel="linear", probability=True, class_weight={1: 0}).fit(X, y)
+    twin = model.to_sklearn()
+    assert_array_equal(twin.predict(X), model.predict(X))
+    assert_allclose(pysvm.from_sklearn(twin).predict_proba(X), model.predict_proba(X), atol=1e-7)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e6])
+def test_a_regressors_rounding_is_judged_in_the_unit_of_its_targets(unit):
+    X, y = sample("SVR", 200)
+    model = pysvm.SVR(kernel="linear", C=unit, epsilon=0.1 * unit, tol=1e-3 * unit)
+    assert_array_equal(model.fit(X, unit * y).to_sklearn().support_vectors_, model.support_vectors_)
+    X[:, 0] += 1e6
+    twin = model.fit(X, unit * y).to_sklearn()
+    assert_allclose(twin.predict(X), model.predict(X), atol=1e-7 * unit)
+
+
+def test_unscaled_data_without_an_offset_keeps_its_support_vectors():
+    X, y = load_breast_cancer(return_X_y=True)
+    model = pysvm.SVC(kernel="linear").fit(X, y)
+    assert_array_equal(model.to_sklearn().support_vectors_, model.support_vectors_)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_importing_a_model_whose_outputs_are_rounding_warns():
+    X, y = sample("SVC")
+    X[:, 0] += 20240101
+    with pytest.warns(UserWarning, match="rounding"):
+        pysvm.from_sklearn(sklearn.svm.SVC(kernel="linear", max_iter=200).fit(X, y))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_exporting_a_model_whose_outputs_are_rounding_warns(tmp_path):
+    X, y = sample("SVC")
+    X[:, 0] += 20240101
+    model = pysvm.SVC(kernel="poly", degree=2, gamma=1, max_iter=200).fit(X, y)
+    for export in (pysvm.to_sklearn, pysvm.io.to_onnx):
+        with pytest.warns(UserWarning, match="rounding|float32") as caught:
+            export(model)
+        assert "depend on rounding" in str(caught[-1].message)
+    with pytest.warns(UserWarning, match="depend on rounding"):
+        pysvm.save_libsvm_model(model, tmp_path / "model")
+
+
+def test_a_one_class_value_of_zero_stays_an_inlier():
+    X = np.ones((4, 2))
+    model = pysvm.OneClassSVM().fit(X)
+    assert_array_equal(model.decision_function(X), 0)
+    assert_array_equal(model.to_sklearn().predict(X), 1)
+
+
+@pytest.fixture
+def svc_without_probability(monkeypatch):
+    """Stands in for the SVC of scikit-learn 1.11."""
+    original = sklearn.svm.SVC
+
+    class SVC(original):
+        def __init__(self, **parameters):
+            original.__init__(self, **parameters)
+            del self.probability
+
+        signature = inspect.signature(original.__init__)
+        __init__.__signature__ = signature.replace(
+            parameters=[p for p in signature.parameters.values() if p.name != "probability"]
+        )
+
+    monkeypatch.setattr("sklearn.svm._classes.SVC", SVC)
+    return SVC
+
+
+def test_conversion_once_scikit_learn_has_no_probability(svc_without_probability):
+    X, y = sample("SVC", classes=3)
+    model = pysvm.SVC(probability=True).fit(X, y)
+    with pytest.warns(UserWarning, match="lacks predict_proba"):
+        twin = model.to_sklearn()
+    assert type(twin) is svc_without_probability
+    assert not hasattr(twin, "predict_proba")
+    assert_allclose(twin.decision_function(X), model.decision_function(X), atol=1e-10)
+
+    twin = pysvm.SVC().fit(X, y).to_sklearn()
+    del twin._probA, twin._probB, twin._effective_probability
+    again = pysvm.from_sklearn(twin)
+    assert not hasattr(again, "predict_proba")
+    assert_array_equal(again.decision_function(X), model.decision_function(X))

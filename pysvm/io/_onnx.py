@@ -1,0 +1,82 @@
+"""Export to ONNX. The library is optional, so only the call imports it."""
+
+import warnings
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import DTypeLike
+
+from pysvm.io._parts import Parts, fitted_model, parts_of
+from pysvm.io._rounding import for_export
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
+
+#: The share of a column's range that rounding the input may lose without a warning.
+_HARMLESS_ROUNDING = 1e-3
+
+
+def _warn_if_float32_blurs_a_column(parts: Parts) -> None:
+    if len(parts.support) == 0 or parts.kernel.name == "precomputed":
+        return
+    vectors = sp.coo_array(parts.vectors)
+    used, places = np.unique(vectors.col, return_inverse=True)
+    # A column with a zero in it spans its own size, so only full ones can be blurred.
+    full = used[np.bincount(places) == vectors.shape[0]]
+    values = vectors.tocsr()[:, full].toarray().astype(np.float64)
+    with np.errstate(over="ignore"):
+        loss = abs(values.astype(np.float32) - values).max(axis=0)
+    ranges = np.ptp(values, axis=0)
+    blurred = full[(ranges > 0) & (loss > _HARMLESS_ROUNDING * ranges)]
+    if len(blurred):
+        warnings.warn(
+            f"float32 is too coarse for the values of column {blurred[0]}, so rows will change "
+            "when they are cast for this graph. Pass dtype='float64'.",
+            stacklevel=3,
+        )
+
+
+# The quotes let help() and inspect read the signature without the library.
+def to_onnx(estimator: Any, *, dtype: DTypeLike = "float32") -> "ModelProto":  # noqa: UP037
+    """Build an ONNX model that has the same outputs. It needs the ``onnx`` extra.
+
+    Parameters
+    ----------
+    estimator : fitted SVC, NuSVC, SVR, NuSVR, OneClassSVM, SVCCV or SVRCV
+        A search gives its ``best_estimator_``. A callable kernel raises ValueError.
+    dtype : {"float32", "float64"}, default="float32"
+        The type of the input. The arithmetic is float64 either way.
+
+    Returns
+    -------
+    graph : onnx.ModelProto
+        Its input "X" takes dense rows. Its outputs are "prediction", then "probabilities" and
+        "decision_function" if the model has them.
+    """
+    try:
+        from pysvm.io._onnx_outputs import build_model  # noqa: PLC0415
+    except ImportError as error:
+        raise ImportError(
+            "to_onnx needs the onnx library: pip install 'pysvm-smo[onnx]'"
+        ) from error
+
+    input_type = np.dtype(dtype)
+    if input_type not in (np.float32, np.float64):
+        raise ValueError(f"dtype must be float32 or float64; got {input_type}.")
+    model = fitted_model(estimator)
+    parts = parts_of(model)
+    if parts.kernel_call:
+        raise ValueError(
+            "ONNX cannot hold a callable kernel. Fit with kernel='precomputed', and give the "
+            "graph the kernel's values."
+        )
+    break_ties = parts.is_classifier and model.break_ties
+    by_class = parts.is_classifier and model.decision_function_shape == "ovr"
+    if break_ties and not by_class:
+        raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
+    if input_type == np.float32:
+        _warn_if_float32_blurs_a_column(parts)
+    if parts.kernel.name != "linear":  # the graph always holds a linear model as its normals
+        parts = for_export(parts)
+    return build_model(parts, input_type, by_class=by_class, break_ties=break_ties)

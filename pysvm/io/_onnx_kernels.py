@@ -1,0 +1,72 @@
+"""The values of a model's pairs, in ONNX.
+
+The SVM operators of ai.onnx.ml hold float32, which loses large coefficients and offset columns.
+No product here is scaled by a single number, since onnxruntime would fold that in as float32.
+"""
+
+import numpy as np
+import scipy.sparse as sp
+from onnx import TensorProto
+
+from pysvm._typing import Matrix
+from pysvm.io._onnx_graph import Graph
+from pysvm.io._parts import Parts
+from pysvm.io._rounding import normals
+
+#: Where gamma times a square is larger, |x|^2 - 2 x.v + |v|^2 would lose over three digits.
+_LARGEST_EXPANDED_TERM = 1e3
+
+
+def _squared_distances(graph: Graph, rows: str, vectors: Matrix, gamma: float) -> str:
+    if not sp.issparse(vectors):
+        centre = np.quantile(vectors, 0.5, axis=0, method="lower")
+        rows, vectors = graph("Sub", rows, centre), vectors - centre
+    entries = sp.coo_array(vectors)
+    wide = np.unique(entries.col[gamma * entries.data**2 > _LARGEST_EXPANDED_TERM]).astype(np.int64)
+    narrow_rows = rows
+    if len(wide):
+        is_narrow = np.ones(entries.shape[1])
+        is_narrow[wide] = 0
+        narrow_rows, entries = graph("Mul", rows, is_narrow), entries * is_narrow
+    norms = graph.row_sums(graph("Mul", narrow_rows, narrow_rows))
+    norms = graph("Add", norms, entries.power(2).sum(axis=1))
+    distances = graph("Max", graph("Add", norms, graph.times(rows, -2 * entries.T)), 0.0)
+    if len(wide) == 0:
+        return distances
+
+    def add_column(total: str, of_rows: str, of_vectors: str) -> list[str]:
+        differences = graph("Sub", graph("Unsqueeze", of_rows, [1]), of_vectors)
+        return [graph("Add", total, graph("Mul", differences, differences))]
+
+    row_columns = graph("Transpose", graph("Gather", rows, wide, axis=1))
+    vector_columns = sp.csr_array(vectors)[:, wide].toarray().T
+    return graph.fold(add_column, [distances], [row_columns, vector_columns])[0]
+
+
+def _kernel_values(graph: Graph, rows: str, parts: Parts) -> str:
+    name, gamma, coef0, degree = parts.kernel
+    if name == "precomputed":
+        return graph("Gather", rows, parts.support, axis=1)
+    if name == "rbf":
+        distances = _squared_distances(graph, rows, parts.vectors, gamma)
+        return graph("Exp", graph("Mul", distances, -gamma))
+    arguments = graph("Add", graph.times(rows, gamma * parts.vectors.T), coef0)
+    return graph("Tanh", arguments) if name == "sigmoid" else graph("Pow", arguments, float(degree))
+
+
+def _zero_if_finite(graph: Graph, rows: str) -> str:
+    """ONNX cannot raise, but a runtime stops at an index out of range, and names the node."""
+    is_bad = graph("IsNaN", graph("ReduceSum", graph("Sub", rows, rows), keepdims=0))
+    index = graph("Cast", is_bad, to=TensorProto.INT64)
+    return graph("Gather", [0.0], index, name="Input X contains NaN or infinity")
+
+
+def pair_values(graph: Graph, rows: str, parts: Parts) -> str:
+    """Of shape (rows, pairs), and positive for the first class of a pair."""
+    if len(parts.support) == 0:
+        sums = graph.times(graph("Gather", rows, [0], axis=1), np.zeros((1, len(parts.intercepts))))
+    elif parts.kernel.name == "linear":
+        sums = graph.times(rows, normals(parts).T)
+    else:
+        sums = graph.times(_kernel_values(graph, rows, parts), parts.coefficients_by_pair().T)
+    return graph("Add", sums, graph("Add", parts.intercepts, _zero_if_finite(graph, rows)))
