@@ -2,6 +2,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
+pinned=$(<.python-version)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export PIP_DISABLE_PIP_VERSION_CHECK=1
@@ -17,12 +18,18 @@ debian() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >/dev/null
 }
 
-# Runs the one line of the README that ends in the given words.
-readme_command() { bash -xc "$(grep -x "python3 -m venv .*$1" README.md)"; }
+# readme_tests VERSION: runs the README's test command here, with that Python as python3.
+readme_tests() {
+  mkdir "$scratch/bin-$1"
+  # The interpreter itself, since a pyenv shim would obey .python-version.
+  ln -s "$("python$1" -c 'import sys; print(sys.executable)')" "$scratch/bin-$1/python3"
+  PATH="$scratch/bin-$1:$PATH" bash -xc "$(grep -x 'python3 -m venv .*/pytest' README.md)"
+  .venv/bin/python --version | grep -F "Python $1."
+}
 
 # Adds the linters and the build tools to .venv, and puts it on the PATH.
 use_tools() {
-  [ -x .venv/bin/pytest ] || { python3 -m venv .venv && .venv/bin/pip install -q -e ".[test]"; }
+  [ -x .venv/bin/pytest ] || { "python$pinned" -m venv .venv && .venv/bin/pip install -q -e ".[test]"; }
   .venv/bin/pip install -q -r .ci/tools.txt
   export PATH="$root/.venv/bin:$PATH"
 }

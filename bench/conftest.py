@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 import pytest
+from libraries import missing_peer
 from report import Result, draw_chart, tables
 from timing import best_time
 from workloads import workloads
@@ -20,6 +21,10 @@ def pytest_addoption(parser):
 
 def pytest_ignore_collect(config):
     return None if config.getoption("benchmark_only", False) else True
+
+
+def pytest_report_header(config):
+    return missing_peer() if config.getoption("benchmark_only", False) else []
 
 
 def pytest_generate_tests(metafunc):
@@ -51,5 +56,8 @@ def pytest_benchmark_group_stats():
 def pytest_terminal_summary(terminalreporter, config):
     if results:
         terminalreporter.write_line(tables(results))
+        if missing_peer():
+            terminalreporter.write_sep("!", red=True)
+            terminalreporter.write_line(missing_peer(), red=True, bold=True)
         if config.option.chart:
             draw_chart(results, config.option.chart)

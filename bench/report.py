@@ -3,7 +3,7 @@
 import statistics
 from dataclasses import dataclass
 
-from libraries import LIBRARIES, OURS
+from libraries import OURS, available, peers
 from timing import duration
 
 #: In a mean, no ratio counts for more than this.
@@ -28,7 +28,7 @@ class Result:
 def markdown(header, rows):
     cells = [[str(cell) for cell in row] for row in (header, ["---"] * len(header), *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths, strict=True))} |" for row in cells)
 
 
 def _by_name(results, operation):
@@ -49,15 +49,13 @@ def _speed_up(row):
 
 def tables(results):
     parts = ["\nSpeed-ups are over the faster peer. KKT gaps are recomputed in float64."]
-    if "intelex" not in LIBRARIES:
-        parts.append("scikit-learn-intelex is not installed, so the only peer is scikit-learn.")
     operations = {result.operation for result in results}
     for operation in sorted(
         operations, key=lambda name: (not name.startswith("fit"), name.lower())
     ):
         table = _by_name(results, operation)
         rows = [
-            [name, f"{_speed_up(row):.1f}x", *(row.get(library, "-") for library in LIBRARIES)]
+            [name, f"{_speed_up(row):.1f}x", *(row.get(library, "-") for library in available())]
             for name, row in table.items()
         ]
         if len(rows) > 1:
@@ -65,9 +63,9 @@ def tables(results):
                 min(MOST_COUNTED, _speed_up(row)) for row in table.values()
             )
             rows.append(
-                [f"geometric mean, cap {MOST_COUNTED}x", f"{mean:.1f}x", *[""] * len(LIBRARIES)]
+                [f"geometric mean, cap {MOST_COUNTED}x", f"{mean:.1f}x", *[""] * len(available())]
             )
-        parts.append(markdown([operation, "speed-up", *LIBRARIES], rows))
+        parts.append(markdown([operation, "speed-up", *available()], rows))
     return "\n\n".join(parts)
 
 
@@ -87,5 +85,7 @@ def draw_chart(results, path):
         ax.set_xticks([1, 10, 100, 1000], ["1x", "10x", "100x", "1000x"])
         ax.spines[["top", "right"]].set_visible(False)
     ax.invert_yaxis()
-    figure.suptitle("pysvm's speed-up over the faster of scikit-learn and scikit-learn-intelex")
+    both = "the faster of scikit-learn and scikit-learn-intelex"
+    rival = both if "intelex" in peers() else "scikit-learn alone"
+    figure.suptitle(f"pysvm's speed-up over {rival}")
     figure.savefig(path, dpi=100)

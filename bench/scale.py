@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from isolation import measure, megabytes, memory_bound
-from libraries import LIBRARIES, OURS, module
+from libraries import OURS, available, missing_peer, module
 from reference import largest_gap
 from report import markdown
 from sklearn.datasets import make_classification
@@ -48,13 +48,14 @@ def main():
     for count in (100_000, 300_000):
         rows += rows_for(f"{count:,} x 20, RBF", generated(count), [OURS])
     if FASHION.exists():  # scikit-learn would take many minutes
-        libraries = [library for library in LIBRARIES if library != "scikit-learn"]
+        libraries = [library for library in available() if library != "scikit-learn"]
         rows += rows_for("Fashion-MNIST, 60,000 x 784, C=10", fashion(), libraries, C=10)
     print(
         markdown(
             ["data", "library", "fit", "over one thread", "MB, and the bound", "KKT gap"], rows
         )
     )
+    print(missing_peer())
 
 
 if __name__ == "__main__":

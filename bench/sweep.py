@@ -15,7 +15,7 @@ from functools import partial
 
 from cells import all_cells
 from isolation import Measurement, measure, memory_bound
-from libraries import OURS, PEERS, module
+from libraries import OURS, missing_peer, module, peers
 from reference import largest_gap
 from timing import best_time, duration
 
@@ -103,9 +103,10 @@ def main():
     parser.add_argument("--growth", type=float, default=1, help="multiplies the rows of each call")
     parser.add_argument("--cut", type=float, default=10)
     parser.add_argument("--limit", type=float, default=1800, help="pysvm's seconds for one cell")
-    parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)
+    parser.add_argument("--peers", nargs="+", choices=peers(), default=peers())
     parser.add_argument("-k", default="", help="only cells whose names match this expression")
     options = parser.parse_args()
+    print(missing_peer(), flush=True)
 
     results = []
     for cell in all_cells(options.seed, with_real_data=options.growth == 1):
@@ -119,6 +120,7 @@ def main():
     print(
         f"\n{len(missed)} miss 2x, or 1x if they are shared, or the memory bound.",
         *missed,
+        missing_peer(),
         sep="\n",
     )
 

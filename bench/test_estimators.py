@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 import pytest
-from libraries import LIBRARIES, OURS, module
+from libraries import OURS, available, module
 from reference import largest_gap
 from workloads import cancer
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")
 
 
-@pytest.fixture(scope="module", params=LIBRARIES)
+@pytest.fixture(scope="module", params=available())
 def library(request):
     return request.param
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from libraries import LIBRARIES, OURS, PEERS, module
+from libraries import OURS, available, module, peers
 from sklearn.model_selection import GridSearchCV
 from workloads import adult, cancer, housing, raw_cancer, svmguide1
 
@@ -29,7 +29,7 @@ FROM_FOLDER = {
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning:sklearn")
 
 
-@pytest.mark.parametrize("library", LIBRARIES)
+@pytest.mark.parametrize("library", available())
 def test_grid_search_over_svc(timed, library):
     data = raw_cancer()
     search = GridSearchCV(
@@ -43,7 +43,7 @@ def test_grid_search_over_svc(timed, library):
 
 
 @pytest.mark.parametrize(
-    ("library", "processes"), [(OURS, None), *((p, n) for p in PEERS for n in (1, -1))]
+    ("library", "processes"), [(OURS, None), *((p, n) for p in peers() for n in (1, -1))]
 )
 @pytest.mark.parametrize("name", BUNDLED | FROM_FOLDER)
 def test_search(timed, pytestconfig, name, library, processes):

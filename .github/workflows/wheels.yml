@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - run: pip install cibuildwheel
       # pyproject.toml says what to build, and how to test each wheel away from the tree.
       - run: cibuildwheel --output-dir wheelhouse
