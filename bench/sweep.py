@@ -43,15 +43,15 @@ def gave_up(cell, peer, options):
 
 def faster_peer(cell, options, ours):
     """Its name and its measurement. A peer far slower than an earlier one is cut off sooner."""
-    peers, limit = {}, cut_off(options, ours)
+    results, limit = {}, cut_off(options, ours)
     for peer in options.peers:
         theirs = time_cell(cell, module(peer), options, limit)
         if theirs.seconds < 2 * ours.seconds and gave_up(cell, peer, options):
             print(f"{'':8} {cell.name}: {peer} gave up after {duration(theirs.seconds)}")
             theirs = Measurement(math.inf)
-        peers[peer] = theirs
+        results[peer] = theirs
         limit = min(limit, max(LEAST_SECONDS, 1.5 * theirs.seconds))
-    return min(peers.items(), key=lambda item: (item[1].seconds, not item[1].finished))
+    return min(results.items(), key=lambda item: (item[1].seconds, not item[1].finished))
 
 
 def cut_off(options, ours):
