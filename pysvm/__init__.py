@@ -19,7 +19,7 @@ from pysvm._regression import SVR, NuSVR
 if TYPE_CHECKING:
     from sklearn.svm import LinearSVC, LinearSVR, l1_min_c
 
-    from pysvm.io import from_sklearn, load_libsvm_model, save_libsvm_model, to_sklearn
+    from pysvm.io import from_sklearn, load_libsvm_model, save_libsvm_model, to_onnx, to_sklearn
     from pysvm.model_selection import SVCCV, SVRCV
 
 __version__ = "0.1.0"
@@ -39,6 +39,7 @@ __all__ = [
     "load_libsvm_model",
     "patch_sklearn",
     "save_libsvm_model",
+    "to_onnx",
     "to_sklearn",
     "unpatch_sklearn",
 ]
@@ -47,7 +48,7 @@ __all__ = [
 _DEFERRED = {
     "sklearn.svm": ("LinearSVC", "LinearSVR", "l1_min_c"),
     "pysvm.model_selection": ("SVCCV", "SVRCV"),
-    "pysvm.io": ("from_sklearn", "load_libsvm_model", "save_libsvm_model", "to_sklearn"),
+    "pysvm.io": ("from_sklearn", "load_libsvm_model", "save_libsvm_model", "to_onnx", "to_sklearn"),
 }
 
 

@@ -3,9 +3,6 @@
 import inspect
 import textwrap
 from collections.abc import Callable
-from typing import TypeVar
-
-Class = TypeVar("Class", bound=type)
 
 #: For each parameter, its type and its description. The default comes from the signature.
 _PARAMETERS = {
@@ -48,7 +45,8 @@ _PARAMETERS = {
     "gammas": (
         "int or array-like",
         "The values of gamma to try, or how many to spread over a range that suits the data. "
-        '"scale" is worked out on each training fold. Ignored by kernels that have no gamma.',
+        '"scale" is worked out on each training fold. The linear kernel ignores a list, with a '
+        "warning. A precomputed or callable kernel refuses one.",
     ),
     "kernel": (
         '{"linear", "poly", "rbf", "sigmoid", "precomputed"} or callable',
@@ -57,7 +55,8 @@ _PARAMETERS = {
     "max_iter": ("int", "The most SMO steps for each binary problem. -1 means no limit."),
     "max_time": (
         "float or None",
-        "Seconds after which the solver winds up, with a usable model and a warning.",
+        "Seconds from the start of ``fit`` after which it winds up, with a usable model and a "
+        "warning.",
     ),
     "n_jobs": (
         "int or None",
@@ -107,8 +106,9 @@ coef_ : {ndarray, sparse matrix} of shape (n_problems, n_features)
     The weights of the features. Linear kernel only.
 kkt_gap_ : ndarray of shape (n_problems,)
     The largest violation of the optimality conditions, in float64. Compare it with ``tol``.
+    Infinite if ``max_time`` left no time to measure it.
 objective_ : ndarray of shape (n_problems,)
-    The dual objective, as the minimum that LIBSVM reports.
+    The dual objective, as the minimum that LIBSVM reports. NaN if the gap was not measured.
 n_iter_ : ndarray of shape (n_problems,) for a classifier, otherwise int
     The number of SMO steps.
 fit_status_ : int
@@ -157,7 +157,7 @@ def _describe(parameter: inspect.Parameter) -> str:
     return f"{parameter.name} : {kind}, default={parameter.default!r}\n{body}"
 
 
-def documented(cls: Class) -> Class:
+def documented[Class: type](cls: Class) -> Class:
     """Fill in the ``{placeholders}`` of a class's docstring."""
     if cls.__doc__:
         constructor: Callable[..., None] = cls.__dict__["__init__"]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pysvm._parameters import check_parameters, invalid_parameter
+from pysvm._reporting import warn
 
 #: For each parameter, the ends of its default range, as powers of two around its natural scale.
 _EXPONENTS = {"C": (-3, 9), "gamma": (-6, 4), "epsilon": (-6, -2)}
@@ -26,3 +27,15 @@ def grid_values(search: Any, name: str, scale: float) -> list[Any]:
     for value in given:
         check_parameters(search, {name: value})
     return list(given)
+
+
+def check_unused_gammas(search: Any) -> None:
+    """For a kernel that has no gamma. Whoever lists values believes that they are being tried."""
+    if isinstance(search.gammas, Integral):
+        return
+    if search.kernel != "linear":
+        raise ValueError(
+            "gammas cannot be tuned with a precomputed or callable kernel, which pysvm cannot "
+            "give a gamma to. Leave gammas out, and run one search for each kernel."
+        )
+    warn("The linear kernel has no gamma, so gammas is ignored.")

@@ -1,11 +1,15 @@
 """Novelty detection."""
 
+from typing import Self
+
 import numpy as np
 from sklearn.base import OutlierMixin
 
-from pysvm._base import BaseSVM, store_parameters
+from pysvm._base import BaseSVM
 from pysvm._core import Formulation, Output
 from pysvm._docstrings import documented
+from pysvm._parameters import store_parameters
+from pysvm._sealing import seal
 from pysvm._typing import Array, Floats, Input, KernelArgument
 
 
@@ -32,8 +36,8 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
     array([ 1, -1])
     """
 
-    _formulation = Formulation.one_class
-    _estimator_type = "outlier_detector"  # for tools that predate scikit-learn's tags
+    _pysvm_formulation = Formulation.one_class
+    _estimator_type = "outlier_detector"  # yellowbrick reads it, rather than the tags
 
     def __init__(
         self,
@@ -54,7 +58,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
     ) -> None:
         store_parameters(locals())
 
-    def fit(self, X: Input, y: Input = None, sample_weight: Input = None) -> "OneClassSVM":
+    def fit(self, X: Input, y: Input = None, sample_weight: Input = None) -> Self:
         """Fit the region. If that fails or is interrupted, the estimator stays as it was.
 
         Parameters
@@ -71,15 +75,15 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         self : object
             The fitted estimator.
         """
-        return self._fit(X, y, sample_weight)
+        return self._pysvm_fit(X, y, sample_weight)
 
-    def _read_targets(self, _y: Input, rows: int) -> Floats:
+    def _pysvm_read_targets(self, _y: Input, rows: int) -> Floats:
         return np.zeros(rows)
 
     @property
     def offset_(self) -> Floats:
         """The score at the boundary."""
-        return -self._intercept_
+        return seal(-self._intercept_)
 
     def decision_function(self, X: Input) -> Floats:
         """Compute how far inside the region each row is.
@@ -94,7 +98,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         scores : ndarray of shape (n_samples,)
             Negative outside.
         """
-        return self._predict(self._fitted_state(), X, Output.pair_values)
+        return self._pysvm_predict(self._pysvm_fitted_state(), X, Output.pair_values)
 
     def score_samples(self, X: Input) -> Floats:
         """Compute the decision function without its intercept.
@@ -124,4 +128,5 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         y_pred : ndarray of shape (n_samples,)
             1 inside the region or on its boundary, and -1 outside.
         """
-        return np.where(self.decision_function(X) >= 0, np.intp(1), np.intp(-1))
+        values = self._pysvm_predict(self._pysvm_fitted_state(), X, Output.pair_values)
+        return np.where(values >= 0, np.intp(1), np.intp(-1))

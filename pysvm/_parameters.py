@@ -1,11 +1,13 @@
-"""The values that each parameter may take."""
+"""The parameters of an estimator, and the values that each may take."""
 
+import functools
 from collections.abc import Callable
 from math import inf
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from sklearn import get_config
 from sklearn.utils._param_validation import InvalidParameterError
 
 from pysvm._typing import State
@@ -94,8 +96,42 @@ def invalid_parameter(owner: object, name: str, allowed: str, value: Any) -> Exc
     )
 
 
+def _is_excused(value: Any, rule: Callable[[Any], bool]) -> bool:
+    """With scikit-learn's checks off, a whole number of another type can stand for a flag or int.
+
+    The other checks stay, since the core relies on them.
+    """
+    is_whole = _is_real(value) and -inf < value < inf and value == int(value)
+    if not (is_whole and get_config()["skip_parameter_validation"]):
+        return False
+    return rule(int(value)) or (value in (0, 1) and rule(bool(value)))
+
+
 def check_parameters(owner: object, values: State) -> None:
     """Raise for the first value that breaks the rule for its name."""
     for name, (is_valid, allowed) in _RULES.items():
-        if name in values and not is_valid(values[name]):
+        if name in values and not (is_valid(values[name]) or _is_excused(values[name], is_valid)):
             raise invalid_parameter(owner, name, allowed, values[name])
+
+
+def store_parameters(arguments: State) -> None:
+    """Given a constructor's ``locals()``, keep its arguments, untouched, under their own names."""
+    for name, value in arguments.items():
+        if name != "self":
+            setattr(arguments["self"], name, value)
+
+
+@functools.lru_cache
+def _constructor_names(cls: type) -> tuple[str, ...]:
+    ours = next(base for base in cls.__mro__ if base.__module__.startswith("pysvm."))
+    return tuple(ours.__dict__["__init__"].__kwdefaults__)
+
+
+def parameter_names(estimator: object) -> tuple[str, ...]:
+    """Those of pysvm's own class. A subclass may use other classes' names as it likes."""
+    cls: type = type(estimator)
+    return _constructor_names(cls)
+
+
+def own_parameters(estimator: object) -> State:
+    return {name: getattr(estimator, name) for name in parameter_names(estimator)}

@@ -2,17 +2,18 @@
 
 from sklearn.base import RegressorMixin
 
-from pysvm._base import BaseSVM, store_parameters
+from pysvm._base import BaseSVM
 from pysvm._core import Formulation, Output
 from pysvm._docstrings import documented
+from pysvm._parameters import store_parameters
 from pysvm._typing import Floats, Input, KernelArgument
 from pysvm._validation import check_numeric_targets
 
 
 class BaseRegressor(RegressorMixin, BaseSVM):  # type: ignore[misc]
-    _estimator_type = "regressor"  # for tools that predate scikit-learn's tags
+    _estimator_type = "regressor"  # yellowbrick reads it, rather than the tags
 
-    def _read_targets(self, y: Input, rows: int) -> Floats:
+    def _pysvm_read_targets(self, y: Input, rows: int) -> Floats:
         return check_numeric_targets(self, y, rows)
 
     def predict(self, X: Input) -> Floats:
@@ -28,7 +29,7 @@ class BaseRegressor(RegressorMixin, BaseSVM):  # type: ignore[misc]
         y_pred : ndarray of shape (n_samples,)
             Always float64.
         """
-        return self._predict(self._fitted_state(), X, Output.pair_values)
+        return self._pysvm_predict(self._pysvm_fitted_state(), X, Output.pair_values)
 
 
 @documented
@@ -53,7 +54,7 @@ class SVR(BaseRegressor):
     array([2., 5.])
     """
 
-    _formulation = Formulation.epsilon_svr
+    _pysvm_formulation = Formulation.epsilon_svr
 
     def __init__(
         self,
@@ -97,7 +98,7 @@ class NuSVR(BaseRegressor):
     array([6.])
     """
 
-    _formulation = Formulation.nu_svr
+    _pysvm_formulation = Formulation.nu_svr
 
     def __init__(
         self,

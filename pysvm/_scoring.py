@@ -1,15 +1,15 @@
 """How a search scores its fits on their held-out rows."""
 
 import inspect
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from sklearn import get_config
 from sklearn.utils import _safe_indexing, indexable
-from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping
 
+from pysvm._reporting import warn
 from pysvm._typing import Array, Floats, Input
 
 
@@ -27,19 +27,18 @@ def r2_scores(predictions: Floats, truth: Floats, weights: Floats) -> Floats:
     return 1 - errors / spread if spread > 0 else (errors == 0).astype(np.float64)
 
 
-def _takes_weights(scorer: Any) -> bool:
-    """Whether a scorer accepts weights, and has not declined them. Warns like GridSearchCV."""
+def _scoring_weights(scorer: Any, weights: Floats) -> dict[str, Floats]:
+    """The weights as arguments of the scorer, if GridSearchCV would give it them."""
     if get_config()["enable_metadata_routing"]:
-        requests = getattr(get_routing_for_object(scorer), "score", None)
-        if requests is not None and requests.requests.get("sample_weight") is False:
-            return False
-    takes = "sample_weight" in inspect.signature(getattr(scorer, "_score_func", scorer)).parameters
-    if not takes:
-        warnings.warn(
-            f"The scorer {scorer} does not take sample_weight, so the scores are unweighted.",
-            stacklevel=4,
+        mapping = MethodMapping().add(caller="fit", callee="score")
+        router = MetadataRouter(owner="the search").add(scorer=scorer, method_mapping=mapping)
+        return dict(
+            router.route_params(caller="fit", params={"sample_weight": weights}).scorer.score
         )
-    return takes
+    if "sample_weight" in inspect.signature(getattr(scorer, "_score_func", scorer)).parameters:
+        return {"sample_weight": weights}
+    warn(f"The scorer {scorer} does not take sample_weight, so the scores are unweighted.")
+    return {}
 
 
 class CustomScoring:
@@ -48,10 +47,13 @@ class CustomScoring:
     def __init__(self, scorer: Any, X: Input, y: Input, weights: Floats | None) -> None:
         self._scorer = scorer
         self._data = indexable(X, y)
-        self._weights = weights if weights is not None and _takes_weights(scorer) else None
+        self._weights = {} if weights is None else _scoring_weights(scorer, weights)
 
-    def on_rows(self, rows: Array | slice) -> Callable[[Any], float]:
-        """The function that scores a model on those rows."""
-        X, y = (_safe_indexing(part, rows) for part in self._data)
-        weights = {} if self._weights is None else {"sample_weight": self._weights[rows]}
+    def on_rows(
+        self, rows: Array | slice, kernel_values: Floats | None = None
+    ) -> Callable[[Any], float]:
+        """The function that scores a model on those rows, or on `kernel_values` in their place."""
+        X = _safe_indexing(self._data[0], rows) if kernel_values is None else kernel_values
+        y = _safe_indexing(self._data[1], rows)
+        weights = {name: values[rows] for name, values in self._weights.items()}
         return lambda model: self._scorer(model, X, y, **weights)

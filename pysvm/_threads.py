@@ -10,19 +10,26 @@ _limit: int | None = None  # set through threadpoolctl
 
 
 @functools.cache
-def _cpu_count(_affinity: int) -> int:
+def _cpu_count(_affinity: int | None) -> int:
     """joblib honours affinity and container quotas, but reads files to do so. Hence the cache."""
     return int(joblib.cpu_count())
 
 
+def _requested_threads() -> int:
+    setting = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return int(setting) if setting.isdecimal() else 0
+
+
+#: Read once, as OpenMP does. Dask, for one, sets the variable later, for its workers' sake.
+_REQUESTED = _requested_threads()
+
+
 def _available() -> int:
-    return _cpu_count(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0)
+    return _cpu_count(os.process_cpu_count())
 
 
 def _from_environment() -> int:
-    setting = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
-    wanted = int(setting) if setting.isdecimal() else 0
-    return min(wanted, _available()) if wanted > 0 else _available()
+    return min(_REQUESTED, _available()) if _REQUESTED else _available()
 
 
 def _default() -> int:

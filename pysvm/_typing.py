@@ -1,17 +1,19 @@
 """Type aliases."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Floats: TypeAlias = NDArray[np.float64]
+type Array = NDArray[Any]
+type Floats = NDArray[np.float64]
 #: Anything that scikit-learn takes as X or y. With a callable kernel, X can be any sequence.
-Input: TypeAlias = Any
+type Input = Any
 #: A checked 2-D array or canonical CSR matrix.
-Matrix: TypeAlias = Any
-KernelArgument: TypeAlias = str | Callable[[Any, Any], Any]
+type Matrix = Any
+type KernelArgument = str | Callable[[Any, Any], Any]
+#: A kernel's name, gamma, coef0 and degree.
+type FittedKernel = tuple[str, float, float, int]
 #: An estimator's ``__dict__``.
-State: TypeAlias = dict[str, Any]
+type State = dict[str, Any]

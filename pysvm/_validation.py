@@ -13,6 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from pysvm import _core
+from pysvm._blocks import row_blocks
 from pysvm._typing import Array, Floats, Input, Matrix, State
 
 MAX_ROWS = 2**31 - 1  # support_ is int32
@@ -21,6 +22,8 @@ MAX_CLASSES = 4096  # 8 million pairs
 
 #: On more rows, scikit-learn's checks cost little, and it converts mixed columns more quickly.
 _SHORT_FRAME = 100
+#: Sorting a label, which may be a Python string, takes as long as copying this many numbers.
+_LABEL_COST = 32
 _CSR_TYPES = (sp.csr_matrix, sp.csr_array)
 _FLOATS = [np.float64, np.float32]
 
@@ -111,6 +114,10 @@ def count_rows(X: Input) -> int:
     return int(X.shape[0]) if hasattr(X, "shape") else len(X)
 
 
+def shape_of(X: Input) -> tuple[int, ...]:
+    return tuple(X.shape) if hasattr(X, "shape") else (len(X),)
+
+
 def check_targets(estimator: Any, y: Input, rows: int) -> Array:
     """y as a 1-D array with one finite entry for each row."""
     is_plain = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "fiubU"
@@ -143,9 +150,11 @@ def check_numeric_targets(estimator: Any, y: Input, rows: int) -> Floats:
 
 def encode_labels(y: Array) -> tuple[Array, Array]:
     """The sorted classes, and the position of each label among them."""
+    blocks = [y[block] for block in row_blocks(len(y), _LABEL_COST)] or [y]
     if y.dtype.kind not in "fiubU":
-        check_classification_targets(y)
-    classes = np.unique(y)
+        check_classification_targets(blocks[0])
+    found = [np.unique(block) for block in blocks]
+    classes = found[0] if len(found) == 1 else np.unique(np.concatenate(found))
     fractional = y.dtype.kind == "f" and (classes != np.floor(classes)).any()
     # scikit-learn's check is slow. It speaks only of fractions, or of mostly distinct labels.
     if y.dtype.kind in "fiubU" and (fractional or 2 * len(classes) > len(y)):
@@ -155,7 +164,7 @@ def encode_labels(y: Array) -> tuple[Array, Array]:
             f"The number of classes has to be greater than one; got {len(classes)} class"
         )
     check_limit(len(classes), MAX_CLASSES, "classes")
-    return classes, classes.searchsorted(y)
+    return classes, np.concatenate([classes.searchsorted(block) for block in blocks])
 
 
 def check_weights(sample_weight: Input, rows: int) -> Floats:

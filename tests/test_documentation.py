@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import re
+import sys
 
 import pytest
 from processes import ROOT, python, unsanitized
@@ -35,16 +36,23 @@ def test_watermelon_examples(name, expected, tmp_path):
     assert (tmp_path / f"watermelon_{name}.png").stat().st_size > 10_000
 
 
+def run_snippets(code, folder):
+    filters = ["UserWarning:__main__", "DeprecationWarning", "FutureWarning"]
+    options = [f"-Werror::{name}" for name in filters]
+    python(*options, "-c", "\n".join(code), cwd=folder, MPLBACKEND="agg")
+
+
 @pytest.mark.parametrize("page", [p for p in PAGES if snippets(p)], ids=lambda page: page.name)
 def test_snippets_run(page, tmp_path):
-    python(
-        "-W",
-        "error::UserWarning:__main__",
-        "-c",
-        "\n".join(snippets(page)),
-        cwd=tmp_path,
-        MPLBACKEND="agg",
-    )
+    run_snippets([code for code in snippets(page) if "onnxruntime" not in code], tmp_path)
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="onnxruntime has no build for Python 3.15")
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "onnxruntime" in "".join(snippets(p))], ids=lambda page: page.name
+)
+def test_snippets_run_with_onnxruntime(page, tmp_path):
+    run_snippets(snippets(page), tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

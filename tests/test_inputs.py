@@ -12,7 +12,7 @@ from reference import assert_optimal, dense
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.metrics.pairwise import rbf_kernel
 
-from pysvm import SVC, SVR, NuSVC
+from pysvm import SVC, SVCCV, SVR, NuSVC, _blocks
 
 
 def read_only(X):
@@ -240,6 +240,35 @@ def test_bad_parameters_are_named(name, value):
     assert isinstance(caught.value, TypeError)
 
 
+def test_skipping_validation_excuses_types_but_not_values():
+    X, y = sample("SVC")
+    loose = {"shrinking": 1, "probability": 1, "degree": 2.0, "max_iter": 1e6, "n_jobs": 1.0}
+    strict = SVC(kernel="poly", degree=2, probability=True, random_state=0).fit(X, y)
+    with sklearn.config_context(skip_parameter_validation=True):
+        model = SVC(kernel="poly", random_state=0, **loose).fit(X, y)
+        for bad in ({"C": -1}, {"degree": -1.0}, {"degree": 2.5}, {"tol": np.nan}, {"n_jobs": 0}):
+            with pytest.raises(ValueError, match="parameter of SVC"):
+                SVC(**bad).fit(X, y)
+    assert_array_equal(model.predict_proba(X), strict.predict_proba(X))
+
+
+@pytest.mark.parametrize("form", [np.asfortranarray, unaligned, lambda X: X.astype(np.int16)])
+def test_copying_in_blocks_changes_nothing(form, monkeypatch):
+    X, y = sample("SVC", classes=4)
+    X = (4 * X).round()
+
+    def results(form):
+        model = SVC(kernel="linear", warm_start=True).fit(form(X), y).fit(form(X), y)
+        search = SVCCV(kernel="precomputed", Cs=[0.01]).fit(form(X @ X.T), y)
+        assert_array_equal(model.support_vectors_, X[model.support_])
+        return model.coef_, model.n_iter_, model.decision_function(form(X)), search.best_score_
+
+    expected = results(np.asarray)
+    monkeypatch.setattr(_blocks, "_BLOCK_VALUES", 23)
+    for ours, whole in zip(results(form), expected, strict=True):
+        assert_array_equal(ours, whole)
+
+
 @pytest.mark.parametrize("bad", [np.nan, np.inf])
 @pytest.mark.parametrize("form", [np.asarray, sp.csr_matrix])
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
@@ -281,30 +310,6 @@ def test_input_past_a_limit_is_refused_by_name():
         SVC().fit(sp.csr_array((2, 2**40)), [0, 1])
     with pytest.raises(ValueError, match="4,096 classes"):
         SVC().fit(np.zeros((10_000, 1)), np.arange(10_000) // 2)
-
-
-@pytest.mark.parametrize("form", [np.asarray, sp.csr_matrix])
-@pytest.mark.parametrize(
-    ("attribute", "spoil"),
-    [
-        ("support_vectors_", lambda a: a[:2]),
-        ("support_vectors_", lambda a: a[:, :2]),
-        ("dual_coef_", lambda a: a[:, :2]),
-        ("dual_coef_", lambda a: a[:1]),
-        ("intercept_", lambda a: a[:1]),
-        ("support_", lambda a: a[:1]),
-        ("classes_", lambda a: a[:1]),
-        ("_n_support", lambda a: a * [-1, 1, 3]),
-        ("probB_", lambda a: a[:1]),
-    ],
-)
-def test_inconsistent_attributes_raise(form, attribute, spoil):
-    X, y = sample("SVC", classes=3)
-    model = SVC(probability=True).fit(form(X), y)
-    model.predict(X)
-    setattr(model, attribute, spoil(getattr(model, attribute)))
-    with pytest.raises(ValueError, match="internal representation of SVC was altered"):
-        model.predict_proba(X)
 
 
 def test_a_failed_fit_leaves_the_estimator_as_it_was():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pysvm
-from pysvm._model import FORMAT_VERSION
+from pysvm._saving import FORMAT_VERSION
 
 FILES = sorted(Path(__file__).with_name("saved_models").glob("*.pickle"))
 
@@ -33,3 +33,17 @@ def test_a_newer_version_is_refused_by_name(cls):
     state = cls().__getstate__() | {"_pysvm_format": FORMAT_VERSION + 1}
     with pytest.raises(ValueError, match=f"format version {FORMAT_VERSION + 1}"):
         cls().__setstate__(state)
+
+
+@pytest.mark.parametrize("path", [p for p in FILES if "CV" not in p.stem], ids=lambda p: p.stem)
+def test_a_model_is_saved_again_under_the_keys_that_it_came_with(path):
+    class Raw:
+        pass
+
+    class Reader(pickle.Unpickler):
+        def find_class(self, module, name):
+            return Raw if module.startswith("pysvm") else super().find_class(module, name)
+
+    with path.open("rb") as file:
+        saved = vars(Reader(file).load()[0])
+    assert pickle.loads(path.read_bytes())[0].__getstate__().keys() == saved.keys()

@@ -1,6 +1,7 @@
 """SVCCV and SVRCV, against GridSearchCV over scikit-learn's own estimators."""
 
 import pickle
+from functools import partial
 
 import joblib
 import numpy as np
@@ -14,11 +15,12 @@ from processes import unsanitized
 from sklearn.datasets import load_breast_cancer, load_diabetes
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import accuracy_score, make_scorer, max_error
+from sklearn.metrics.pairwise import sigmoid_kernel
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, ShuffleSplit, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from pysvm import SVC, SVCCV, SVRCV, _search
+from pysvm import SVC, SVCCV, SVR, SVRCV, _search, _study
 
 GRID = {"C": [10, 0.1, 1], "gamma": [0.02, "scale", 0.5]}
 
@@ -67,6 +69,94 @@ def test_kernels(kernel, classes):
     X, y = sample("SVC", 150, classes=classes)
     grid = {"C": [0.3, 3]} | ({"gamma": [0.01, 0.03]} if kernel in ("poly", "sigmoid") else {})
     assert_same_search("SVC", X @ X.T if kernel == "precomputed" else X, y, grid, kernel=kernel)
+
+
+def lopsided(A, B):
+    return sigmoid_kernel(A, B, gamma=0.5) + 0.01 * A[:, :1]
+
+
+def self_scaling(A, B):
+    return sigmoid_kernel(A, B, gamma=1 / np.abs(B).max())
+
+
+NOT_CONVEX = {
+    "sigmoid": {"kernel": "sigmoid"},
+    "poly": {"kernel": "poly", "coef0": -1.0, "degree": 2},
+    "precomputed": {"kernel": "precomputed"},
+    "callable": {"kernel": partial(sigmoid_kernel, gamma=2.0)},
+    "asymmetric": {"kernel": lopsided, "max_iter": 300},
+    "self-scaling": {"kernel": self_scaling},
+}
+
+
+def assert_same_as_plain_fits(name, X, y, parameters, cv=3, scoring=None, weights=None):
+    search, estimator = {"SVC": (SVCCV, SVC), "SVR": (SVRCV, SVR)}[name]
+    grid = {"C": [10, 0.1, 100]} | ({"epsilon": [0.1, 0.3]} if name == "SVR" else {})
+    if parameters["kernel"] in ("sigmoid", "poly"):
+        grid["gamma"] = [0.5, "scale", 2.0]
+    lists = {f"{key}s": values for key, values in grid.items()}
+    ours = search(**lists, cv=cv, scoring=scoring, **parameters)
+    plain = GridSearchCV(estimator(**parameters), grid, cv=cv, scoring=scoring, error_score="raise")
+    for model in (ours, plain):
+        model.fit(X, y, **({} if weights is None else {"sample_weight": weights}))
+    for key, expected in plain.cv_results_.items():
+        if key.startswith("split"):
+            assert_allclose(ours.cv_results_[key], expected, rtol=1e-12, atol=1e-14)
+    assert_array_equal(ours.predict(X), plain.predict(X))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(
+    ("name", "classes", "scoring"),
+    [("SVC", 2, None), ("SVC", 3, None), ("SVC", 2, "roc_auc"), ("SVR", 2, None),
+     ("SVR", 2, "neg_mean_absolute_error")],
+)  # fmt: skip
+@pytest.mark.parametrize("kernel", NOT_CONVEX)
+def test_an_indefinite_kernel_scores_exactly_as_plain_fits_do(kernel, name, classes, scoring):
+    X, y = sample(name, 120, 2, classes)
+    X = sigmoid_kernel(X, gamma=2.0) if kernel == "precomputed" else X
+    shuffled = ShuffleSplit(3, test_size=0.3, random_state=0)
+    for cv, weights in [(3, None), (shuffled, np.arange(120) % 5)]:
+        assert_same_as_plain_fits(name, X, y, NOT_CONVEX[kernel], cv, scoring, weights)
+
+
+@pytest.mark.parametrize("form", [sp.csr_array, lambda X: pd.DataFrame(X, columns=["a", "b"])])
+@pytest.mark.parametrize("scoring", [None, "f1_macro"])
+def test_cold_fits_of_folds_that_lack_a_class_or_repeat_rows(form, scoring):
+    X, y = sample("SVC", 120, 2, classes=3)
+    cv = [(np.flatnonzero(y > 0), np.arange(60)), (np.arange(150) % 100, np.arange(90, 120))]
+    parameters = {"kernel": "sigmoid", "class_weight": "balanced"}
+    assert_same_as_plain_fits("SVC", form(X), np.array(list("cab"))[y], parameters, cv, scoring)
+
+
+def test_cold_fits_of_probabilities_and_of_strings():
+    parameters = {"kernel": "sigmoid", "probability": True, "random_state": 0}
+    assert_same_as_plain_fits("SVC", *sample("SVC", 90), parameters, scoring="neg_log_loss")
+    words = ["cat", "act", "tack", "dog", "god", "good"] * 3
+    letters = {"kernel": lambda A, B: [[len(set(a) & set(b)) for b in B] for a in A]}
+    assert_same_as_plain_fits("SVC", words, list("cccddd") * 3, letters)
+
+
+def test_cold_fits_show_progress_warn_and_name_a_bad_fold(capsys):
+    X, y = sample("SVC")
+    with pytest.warns(ConvergenceWarning, match="30 of 30 fits"):
+        SVCCV(kernel="sigmoid", Cs=2, gammas=3, max_iter=1, refit=False, verbose=True).fit(X, y)
+    assert "fits 7/30" in capsys.readouterr().err
+    with pytest.raises(ValueError, match="split 0 cannot be fitted"):
+        SVCCV(kernel="sigmoid", cv=TimeSeriesSplit(3)).fit(X, np.sort(y))
+
+
+@pytest.mark.parametrize("search", [SVCCV, SVRCV])
+@pytest.mark.parametrize("gammas", [[0.1, 1], np.array([0.1]), ("scale",)])
+def test_a_list_of_gammas_is_not_dropped_in_silence(search, gammas):
+    X, y = sample("SVC")
+    for kernel in ("precomputed", lambda A, B: 1 / 0):
+        with pytest.raises(ValueError, match="gammas cannot be tuned"):
+            search(kernel=kernel, gammas=gammas).fit(X @ X.T, y)
+    with pytest.warns(UserWarning, match="gammas is ignored") as caught:
+        linear = search(kernel="linear", Cs=2, gammas=gammas).fit(X, y)
+    assert caught[0].filename == __file__
+    assert linear.best_params_ == search(kernel="linear", Cs=2).fit(X, y).best_params_
 
 
 def test_many_features_share_their_dot_products():
@@ -135,6 +225,21 @@ def test_metadata_routing_delivers_groups_and_lets_a_scorer_decline_weights():
         peer = sklearn.svm.SVC(gamma=0.1, tol=1e-8).set_fit_request(sample_weight=True)
         theirs = GridSearchCV(peer, {"C": [1]}, **options).fit(X, y, **fit)
     assert ours.best_score_ == pytest.approx(theirs.best_score_)
+
+
+@pytest.mark.parametrize(
+    "scoring",
+    [
+        lambda: "balanced_accuracy",
+        lambda: make_scorer(accuracy_score),
+        lambda: make_scorer(accuracy_score).set_score_request(sample_weight="other_weights"),
+        lambda: lambda model, X, y, sample_weight=None: model.score(X, y, sample_weight),
+    ],
+)
+def test_with_routing_on_a_scorer_gets_weights_just_when_grid_search_gives_it_them(scoring):
+    with sklearn.config_context(enable_metadata_routing=True):
+        fit = {"sample_weight": 1.0 + np.arange(150) % 7}
+        assert_same_search("SVC", *sample("SVC", 150), fit=fit, scoring=scoring())
 
 
 def test_max_iter_is_for_each_fit_and_does_not_add_up():
@@ -222,6 +327,9 @@ def test_a_dask_cluster_gets_the_data_once_and_gives_the_same_scores():
     X, y = sample("SVC", 1500, 20)
     search = SVCCV(Cs=4, gammas=8)
     expected = search.fit(X, y).cv_results_["mean_test_score"]
+    cold = SVCCV(kernel="sigmoid", Cs=2, gammas=2, cv=2)
+    cold_expected = cold.fit(X, y).cv_results_["mean_test_score"]
+    configured = SVCCV(Cs=1, gammas=1, scoring=lambda *_: sklearn.get_config()["working_memory"])
     options = {
         "n_workers": 2,
         "threads_per_worker": 1,
@@ -233,9 +341,13 @@ def test_a_dask_cluster_gets_the_data_once_and_gives_the_same_scores():
         client.scatter = lambda data, **kwargs: scattered.append(data) or scatter(data, **kwargs)
         with get_task_stream() as stream, joblib.parallel_config(backend="dask"):
             search.fit(X, y)
+        shipped = [type(data) for data in scattered]
+        with joblib.parallel_config(backend="dask"), sklearn.config_context(working_memory=7):
+            assert configured.fit(X[:50], y[:50]).best_score_ == 7
+            assert_array_equal(cold.fit(X, y).cv_results_["mean_test_score"], cold_expected)
     assert_array_equal(search.cv_results_["mean_test_score"], expected)
     assert len(stream.data) == 8
-    assert [type(data) for data in scattered] == [_search.Study]
+    assert shipped == [_study.Study]
 
 
 def test_a_row_of_zero_weight_does_not_shift_the_default_grid():

@@ -40,6 +40,8 @@ def test_scikit_learns_own_svm_tests(tmp_path):
 
 def expected_failures(estimator):
     """Each of these is expected of scikit-learn's own class too."""
+    if not hasattr(estimator, "gamma"):
+        return {}
     reason = 'gamma="scale" ignores the weights'
     checks = {f"check_sample_weight_equivalence_on_{x}_data": reason for x in ("dense", "sparse")}
     if isinstance(estimator, pysvm.NuSVC):
@@ -59,7 +61,7 @@ def test_estimator_checks(estimator, check):
 @pytest.mark.parametrize("name", NAMES)
 def test_parameters_and_defaults_are_scikit_learns(name):
     ours, theirs = make(name).get_params(), getattr(sklearn.svm, name)().get_params()
-    if "probability" in theirs:
+    if name.endswith("SVC"):
         theirs["probability"] = False
     assert ours == theirs | {"n_jobs": None, "warm_start": False, "max_time": None}
     assert f"{name}(tol=0.5)" in estimator_html_repr(make(name, tol=0.5).fit(*sample(name)))
@@ -80,8 +82,6 @@ def test_fitted_attributes_are_scikit_learns(name, classes, form):
         if not re.fullmatch(r"[a-z]\w+_", attribute) or not hasattr(theirs, attribute):
             continue
         a, b = getattr(ours, attribute), getattr(theirs, attribute)
-        if attribute == "n_support_" and len(b) == 1:  # old releases miscount it on sparse data
-            b = np.array([len(theirs.support_)], dtype=b.dtype)
         assert (type(a), np.shape(a), getattr(a, "dtype", 0)) == (
             type(b),
             np.shape(b),
@@ -145,6 +145,41 @@ def test_metadata_routing_delivers_weights():
         )
     expected = pysvm.SVC().fit(X[:60], y[:60], sample_weight=weights[:60])
     assert_array_equal(result["estimator"][0].dual_coef_, expected.dual_coef_)
+
+
+@pytest.mark.parametrize("wrapper", [w for w in WRAPPERS if w not in ("AdaBoost", "Pipeline")])
+def test_with_routing_on_weights_arrive_unrequested_as_with_scikit_learn(wrapper):
+    X, y = sample("SVC", 150, classes=3)
+    weights = 1.0 + np.arange(150) % 7
+    with sklearn.config_context(enable_metadata_routing=True):
+        models = [WRAPPERS[wrapper](svm) for svm in (pysvm, sklearn.svm)]
+        method = "predict_proba" if wrapper == "CalibratedClassifierCV" else "decision_function"
+        ours, theirs = (getattr(m.fit(X, y, sample_weight=weights), method)(X) for m in models)
+    assert_allclose(ours, theirs, atol=1e-4)
+
+
+@pytest.mark.parametrize("name", [*NAMES, "SVCCV", "SVRCV"])
+def test_with_routing_on_every_estimator_takes_weights_from_a_pipeline(name):
+    X, y = sample(name.removesuffix("CV"))
+    weights = 1.0 + np.arange(80) % 3
+    expected = make(name).fit(X, y, sample_weight=weights).predict(X)
+    with sklearn.config_context(enable_metadata_routing=True):
+        routed = make_pipeline(make(name)).fit(X, y, sample_weight=weights)
+    assert_array_equal(routed.predict(X), expected)
+
+
+def test_probabilities_outlive_scikit_learns_parameter():
+    code = """
+import sklearn.svm as svm
+class Plain(svm.SVR):
+    pass
+svm.SVC = svm.NuSVC = svm._classes.SVC = svm._classes.NuSVC = Plain
+import pysvm, pysvm.io, pysvm.cli
+from problems import sample
+X, y = sample("SVC")
+print(pysvm.SVCCV(Cs=1, gammas=1, probability=True).fit(X, y).predict_proba(X).shape)
+"""
+    assert python("-c", code).strip() == "(80, 2)"
 
 
 def test_nothing_of_sklearn_svm_is_missing():

@@ -4,12 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import numpy as np
+import pytest
 from numpy.testing import assert_array_equal
 from problems import sample
 from processes import linux_only, run_code, unsanitized
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from pysvm import SVC, SVCCV, SVR
+from pysvm import SVC, SVCCV, SVR, _threads
 from pysvm._threads import thread_count
 
 
@@ -82,17 +83,27 @@ def test_exit_while_daemon_threads_are_in_the_core():
     """)
 
 
-def test_the_default_follows_the_environment_and_threadpoolctl(monkeypatch):
-    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+def test_the_default_follows_threadpoolctl(monkeypatch):
+    monkeypatch.setattr(_threads, "_REQUESTED", 0)
     cores = joblib.cpu_count()
     assert [thread_count(n) for n in (None, -1, -2, 5)] == [cores, cores, max(1, cores - 1), 5]
     with threadpool_limits(1):
         assert thread_count(None) == 1
         assert [p["num_threads"] for p in threadpool_info() if p["user_api"] == "pysvm"] == [1]
     assert thread_count(None) == cores
-    for setting, expected in [("1", 1), ("1,4", 1), ("", cores), ("many", cores)]:
-        monkeypatch.setenv("OMP_NUM_THREADS", setting)
-        assert thread_count(None) == expected
+
+
+@unsanitized
+@pytest.mark.parametrize(("setting", "limit"), [("1", 1), ("1,4", 1), ("", None), ("many", None)])
+def test_omp_num_threads_is_read_once_at_import(setting, limit):
+    code = f"""
+        import os
+        from pysvm._threads import thread_count
+        print(thread_count(None))
+        os.environ["OMP_NUM_THREADS"] = "{99 if limit else 1}"
+        print(thread_count(None))
+    """
+    assert run_code(code, OMP_NUM_THREADS=setting).split() == [str(limit or joblib.cpu_count())] * 2
 
 
 @linux_only

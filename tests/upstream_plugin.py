@@ -22,23 +22,20 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "thread_unsafe: scikit-learn's own marker")
     pysvm.patch_sklearn()
     _base.BaseLibSVM.fit = refuse
-    train = pysvm._base.BaseSVM._read
+    train = pysvm._base.BaseSVM._pysvm_read
 
     @functools.wraps(train)
     def noting(*args):
         fitted_ours.add(current)
         return train(*args)
 
-    pysvm._base.BaseSVM._read = noting
+    pysvm._base.BaseSVM._pysvm_read = noting
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.name.startswith(DEPRECATIONS):
             item.add_marker(pytest.mark.xfail(reason="probability is not deprecated", strict=True))
-        if "negative dimensions" in str(getattr(item, "callspec", "")):
-            reason = "old releases expect a NumPy error that they raised by accident"
-            item.add_marker(pytest.mark.xfail(reason=reason))
 
 
 def pytest_runtest_logstart(nodeid):

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 import pysvm
-from pysvm._model import FORMAT_VERSION
+from pysvm._saving import FORMAT_VERSION
 
 rng = np.random.RandomState(0)
 X = rng.randn(30, 3).round(2)
