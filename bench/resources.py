@@ -61,7 +61,9 @@ def describe(workload, peak_rate):
     one, two = alternated(calls)
     with busy_neighbour():
         crowded = alternated(calls)
-    values = calls[0]()._pysvm_kernel_values
+    trace = pysvm._core.Trace()
+    trace.record(calls[0])
+    values = trace.kernel_values
     terms = (X.nnz if sp.issparse(X) else np.count_nonzero(X)) / X.shape[0]
     terms = X.shape[1] if terms > X.shape[1] / 3 else terms  # such data is held dense
     large = one > 0.05

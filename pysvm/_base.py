@@ -214,7 +214,6 @@ class BaseSVM(SVMModel):
                 on_progress(int(converged.sum()), len(converged), result["gaps"].max())
         self._pysvm_adopt(kernel, given.matrix, result)
         self._pysvm_fitted_C = C
-        self._pysvm_kernel_values = result["kernel_values"]
         return result
 
     def _pysvm_adopt(self, kernel: FittedKernel, matrix: Matrix, result: State) -> None:

@@ -9,13 +9,8 @@ from pysvm._typing import Array, Floats, Matrix
 simd_target: str
 dense_tile_size: int
 simd_targets: list[str]
-
-class KernelKind(Enum):
-    linear = 0
-    poly = 1
-    rbf = 2
-    sigmoid = 3
-    precomputed = 4
+kernel_names: list[str]
+path_names: list[str]
 
 class Formulation(Enum):
     c_svc = 0
@@ -40,7 +35,26 @@ class Output(Enum):
     probabilities = 3
 
 class Kernel:
-    def __init__(self, kind: KernelKind, gamma: float, coef0: float, degree: int, /) -> None: ...
+    def __init__(self, name: str, gamma: float, coef0: float, degree: int, /) -> None: ...
+    @property
+    def has_gamma(self) -> bool: ...
+    @property
+    def is_convex(self) -> bool: ...
+
+class Trace:
+    """What the core does during the calls that it records, on any of their threads."""
+
+    def record[Result](self, call: Callable[[], Result], /) -> Result: ...
+    @property
+    def plan(self) -> dict[str, str]: ...
+    @property
+    def paths(self) -> dict[str, int]: ...
+    @property
+    def kernel_values(self) -> int: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def peak_bytes(self) -> int: ...
 
 class Setting:
     def __init__(self, C: float, nu: float, epsilon: float, /) -> None: ...
@@ -82,10 +96,14 @@ class Predictor:
         /,
     ) -> Floats | None: ...
     def normals(self) -> tuple[Floats, Array, Array]: ...
+    def dense_normals(self, threads: int, /) -> Floats: ...
 
 def check_compressed(
     offsets: Array, indices: Array, stored: int, lines: int, length: int, /
 ) -> bool: ...
+def largest_nu(first_total: float, second_total: float, /) -> float: ...
+def pair_layout(classes: int, /) -> Array: ...
+def stratified_folds(labels: Array, folds: int, seed: int, /) -> Array: ...
 def vector_lines(coefficients: Floats, vectors: Matrix, /) -> str: ...
 def train(
     data: Data,
@@ -97,7 +115,7 @@ def train(
     setting: Setting,
     limits: Limits,
     calibration: tuple[int, Floats] | None,
-    earlier: tuple[Any, ...] | None,
+    earlier: tuple[Array, Array, Floats, Floats, float] | None,
     on_progress: Callable[[int, int, float], None] | None,
     /,
 ) -> dict[str, Any]: ...

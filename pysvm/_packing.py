@@ -26,7 +26,7 @@ def altered(estimator: object, error: Exception) -> ValueError:
 
 
 def core_kernel(name: str, gamma: float, coef0: float, degree: int) -> _core.Kernel:
-    return _core.Kernel(getattr(_core.KernelKind, name), gamma, coef0, degree)
+    return _core.Kernel(name, gamma, coef0, degree)
 
 
 def public_sign(state: State) -> float:

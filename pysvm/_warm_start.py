@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from pysvm._blocks import row_blocks
-from pysvm._packing import DAMAGE, altered, checked_expansion
+from pysvm._packing import DAMAGE, altered, checked_expansion, public_sign
 from pysvm._typing import Array, Matrix, State
 
 
@@ -50,4 +50,5 @@ def earlier_solution(
         return None
     if earlier["_pysvm_kernel"][0] != "precomputed" and not _are_rows(vectors, matrix, support):
         return None
-    return support, counts, coefficients, C / earlier.get("_pysvm_fitted_C", C)
+    intercepts = public_sign(earlier) * np.asarray(earlier["intercept_"])
+    return support, counts, coefficients, intercepts, C / earlier.get("_pysvm_fitted_C", C)

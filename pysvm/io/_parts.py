@@ -13,7 +13,7 @@ from pysvm._threads import thread_count
 from pysvm._typing import Array, Floats, Input, Matrix, State
 
 #: By LIBSVM's name for each.
-ESTIMATOR_OF_KIND = {cls._formulation.name: cls for cls in ESTIMATORS.values()}
+ESTIMATOR_OF_KIND = {cls._pysvm_formulation.name: cls for cls in ESTIMATORS.values()}
 
 
 class Kernel(NamedTuple):
@@ -129,22 +129,22 @@ class Parts:
 
 def fitted_model(estimator: Any) -> Any:
     """The estimator itself, or the best one of a search. Raises unless it is whole and fitted."""
-    is_search = not isinstance(estimator, BaseSVM) and hasattr(estimator, "_best")
-    model = estimator._best() if is_search else estimator
+    is_search = not isinstance(estimator, BaseSVM) and hasattr(estimator, "_pysvm_best")
+    model = estimator._pysvm_best() if is_search else estimator
     if not isinstance(model, BaseSVM):
         raise TypeError(f"Expected one of pysvm's kernel SVMs; got {type(model)}.")
-    state = model._fitted_state()
+    state = model._pysvm_fitted_state()
     # Packing checks that the attributes agree with each other.
-    state["_packed"].get(state, thread_count(state["n_jobs"]))
+    state["_pysvm_packed"].get(state, thread_count(state["n_jobs"]))
     return model
 
 
 def parts_of(model: BaseSVM) -> Parts:
     """They share arrays with the fitted model."""
     state = model.__dict__
-    kernel = Kernel(*state["_kernel"])
+    kernel = Kernel(*state["_pysvm_kernel"])
     return Parts(
-        kind=model._formulation.name,
+        kind=model._pysvm_formulation.name,
         kernel=kernel,
         width=state["shape_fit_"][0 if kernel.name == "precomputed" else 1],
         support=state["support_"],
@@ -155,9 +155,9 @@ def parts_of(model: BaseSVM) -> Parts:
         classes=state.get("classes_", np.empty(0)),
         slopes=state.get("probA_", np.empty(0)),
         offsets=state.get("probB_", np.empty(0)),
-        tie_order=np.argsort(state["_precedence"]) if "_precedence" in state else None,
+        tie_order=np.argsort(state["_pysvm_precedence"]) if "_pysvm_precedence" in state else None,
         file_notes=state.get("_libsvm_extras", {}),
-        kernel_call=state.get("_kernel_call"),
+        kernel_call=state.get("_pysvm_kernel_call"),
     )
 
 
@@ -169,7 +169,7 @@ def estimator_from(parts: Parts) -> Any:
         model.gamma = gamma
     state = model.__dict__
     if parts.kernel_call:
-        state["_kernel_call"] = parts.kernel_call
+        state["_pysvm_kernel_call"] = parts.kernel_call
     else:
         state["n_features_in_"] = parts.width
     state["shape_fit_"] = (
@@ -183,7 +183,7 @@ def estimator_from(parts: Parts) -> Any:
             probability=len(parts.slopes) > 0,
         )
     if parts.tie_order is not None:
-        state["_precedence"] = np.argsort(parts.tie_order)
+        state["_pysvm_precedence"] = np.argsort(parts.tie_order)
     if parts.file_notes:
         state["_libsvm_extras"] = parts.file_notes
     pairs = len(parts.intercepts)
@@ -199,5 +199,5 @@ def estimator_from(parts: Parts) -> Any:
         "gaps": np.full(pairs, np.nan),
         "objectives": np.full(pairs, np.nan),
     }
-    model._set_model((name, gamma, coef0, degree), parts.vectors, result)
+    model._pysvm_set_model((name, gamma, coef0, degree), parts.vectors, result)
     return model
