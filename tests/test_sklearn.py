@@ -51,7 +51,8 @@ def expected_failures(estimator):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @parametrize_with_checks(
-    [*map(make, NAMES), pysvm.SVCCV(Cs=2, gammas=[0.1], cv=2), pysvm.SVRCV(Cs=2, gammas=2, cv=2)],
+    # One gamma, since the checks' data can leave several exactly tied.
+    [*map(make, NAMES), *(cv(Cs=2, gammas=[0.1], cv=2) for cv in (pysvm.SVCCV, pysvm.SVRCV))],
     expected_failed_checks=expected_failures,
 )
 def test_estimator_checks(estimator, check):

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/exact_sum.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm {
@@ -11,25 +12,20 @@ constexpr Wide unit = roundoff<Wide>;
 /// Covers the products of errors, and the bound's own rounding.
 constexpr double second_order = 1.02;
 
-/// Keeps the exact error of each addition (Knuth's TwoSum), so its length adds no error to speak
-/// of.
+/// Its length adds no error to speak of: just the products and the result are rounded.
 class Sum {
  public:
   /// Adds factor * term.
   void add(Wide factor, Precise term) {
     const Wide product = factor * term.value;
-    const Wide next = sum_ + product;
-    const Wide taken = next - sum_;
-    lost_ += (sum_ - (next - taken)) + (product - taken);
-    sum_ = next;
+    sum_.add(product);
     error_ += std::abs(factor) * term.error + 2 * unit * std::abs(product);
   }
 
-  Precise result() const { return {sum_ + lost_, error_}; }
+  Precise result() const { return {sum_.value(), error_}; }
 
  private:
-  Wide sum_ = 0;
-  Wide lost_ = 0;
+  ExactSum<Wide> sum_;
   Wide error_ = 0;
 };
 

@@ -80,7 +80,7 @@ Solution Solver::solve_capped(Problem& problem, const Options& options, double m
     while (true) {
       Status status = descend(run, referee.aim());
       if (status == Status::converged) status = polish(run, referee.aim());
-      descent_->apply(run.variables.drop_dust(), run.variables.residuals);
+      tidy(run, referee.negligible());
       if (options.certify) certify(run, referee);
       if (const std::optional<Status> ending = referee.judge(run.variables, status))
         return report(run, *ending, caps, most_noise);
@@ -146,6 +146,13 @@ Status Solver::polish(Run& run, double aim) {
   if (run.problem.size() > algorithm.tiny_problem) return Status::converged;
   descent_->polish(run.variables, algorithm.polished_gap * run.problem.scale);
   return descend(run, aim);
+}
+
+/// Undoes what rounding has done to the sums. `negligible` is a change of the scores.
+void Solver::tidy(Run& run, double negligible) {
+  descent_->apply(run.variables.drop_dust(), run.variables.residuals);
+  descent_->apply(run.variables.restore_sums(negligible / noise_.typical_value()),
+                  run.variables.residuals);
 }
 
 void Solver::certify(Run& run, const Referee& referee) const {

@@ -57,6 +57,7 @@ class Solver {
   Status descend(Run& run, double aim);
   void restart_from_interior(Run& run);
   Status polish(Run& run, double aim);
+  void tidy(Run& run, double negligible);
   void certify(Run& run, const Referee& referee) const;
   Solution report(Run& run, Status status, Caps& caps, double most_noise) const;
   Solution salvage(Run& run);

@@ -1,5 +1,9 @@
 #include "solver/variables.hpp"
 
+#include <tuple>
+
+#include "base/exact_sum.hpp"
+
 namespace pysvm {
 
 Move::Move(ValueSpan from, ValueSpan to) {
@@ -44,6 +48,30 @@ Move Variables::drop_dust() {
     move.variables.push_back(static_cast<Place>(v));
     move.steps.push_back(stop - beta_[v]);
     set(v, stop);
+  }
+  return move;
+}
+
+Move Variables::restore_sums(double harmless) {
+  std::array<ExactSum<double>, most_groups> sums{};
+  std::array<Index, most_groups> roomiest{};
+  PerGroup room{};
+  for (Index v = 0; v < size(); ++v) {
+    if (beta_[v] == 0) continue;
+    sums[group(v)].add(beta_[v]);
+    const double own = std::min(ceiling(v) - beta_[v], beta_[v] - floor(v));
+    if (own > room[group(v)]) std::tie(room[group(v)], roomiest[group(v)]) = std::pair(own, v);
+  }
+  Move move;
+  for (int g = 0; g < groups(); ++g) {
+    sums[g].add(-problem_->sums[g]);
+    const double drift = sums[g].value();
+    if (!(harmless < std::abs(drift) && std::abs(drift) < room[g])) continue;
+    const Index v = roomiest[g];
+    const double before = beta_[v];
+    set(v, before - drift);
+    move.variables.push_back(static_cast<Place>(v));
+    move.steps.push_back(beta_[v] - before);
   }
   return move;
 }

@@ -94,6 +94,10 @@ class Variables {
   /// keeps it off a stop, this puts it there, lest it set the bias. Leaves the residuals alone.
   Move drop_dust();
 
+  /// Rounding lets a group's sum drift. If it is off by more than `harmless`, this puts the
+  /// difference on the free variable with the most room. Leaves the residuals alone.
+  Move restore_sums(double harmless);
+
   /// How far the objective has fallen since beta and the residuals had these values.
   double gain_since(ValueSpan beta, ValueSpan old_residual) const;
 
