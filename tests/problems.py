@@ -11,6 +11,8 @@ import pysvm
 
 NAMES = ["SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"]
 KERNELS = ["linear", "poly", "rbf", "sigmoid"]
+#: For each column, the chance that a row has it: as with words, a few are very common.
+WORDS = 4 / np.arange(1, 3001)
 FLAWS = ["none", "unscaled", "offset", "outliers", "duplicates", "zeros", "integers", "small"]
 
 
@@ -42,6 +44,12 @@ def fit_noting_warning(model, X, y, sample_weight=None):
         warnings.simplefilter("always")
         model.fit(X, y, sample_weight=sample_weight)
     return " ".join(str(w.message) for w in caught if w.category is ConvergenceWarning)
+
+
+def traced(call, *arguments):
+    """The call's result, and the trace of what the core did for it."""
+    trace = pysvm._core.Trace()
+    return trace.record(lambda: call(*arguments)), trace
 
 
 def spoil(X, flaw, rng):

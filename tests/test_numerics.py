@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import scipy.sparse as sp
+import sklearn.svm
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import NAMES, fit_noting_warning, make, outputs, sample
 from reference import assert_optimal, largest_gap
@@ -201,3 +202,13 @@ def test_tol_below_rounding_error_warns_and_is_as_good_as_can_be(name, rows):
         model = feasible(name, tol=1e-20).fit(X, y)
     assert model.kkt_gap_.max() < 1e-10
     assert_allclose(outputs(model, X), outputs(feasible(name, tol=1e-8).fit(X, y), X), atol=1e-5)
+
+
+@pytest.mark.parametrize("nu", [0.2, 0.5, 0.8])
+@pytest.mark.parametrize("kernel", ["sigmoid", "precomputed"])
+def test_nu_svc_with_a_negative_margin_is_not_inverted(kernel, nu):
+    X, y = load_iris(return_X_y=True)
+    X = -X @ X.T if kernel == "precomputed" else X
+    ours, theirs = NuSVC(kernel=kernel, nu=nu), sklearn.svm.NuSVC(kernel=kernel, nu=nu).fit(X, y)
+    assert "not positive definite" in fit_noting_warning(ours, X, y)
+    assert ours.score(X, y) > theirs.score(X, y) - 0.1

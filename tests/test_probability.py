@@ -75,3 +75,27 @@ def test_folds_that_are_cut_short_warn_and_do_not_spoil_the_sigmoid():
         model.set_params(max_iter=20).fit(X, y)
     assert model.kkt_gap_[0] < model.tol  # so only the folds fell short
     assert model.probA_[0] == pytest.approx(slope, rel=0.5)
+
+
+@pytest.mark.parametrize("name", ["SVC", "NuSVC"])
+@pytest.mark.parametrize("C", [1e-3, 1])
+def test_few_unbalanced_rows_keep_the_order_of_their_decision_values(name, C):
+    for seed in range(40):
+        X, new = np.split(sample(name, 224, 10, seed=seed)[0], [24])
+        model = make(name, **({"C": C} if name == "SVC" else {"nu": 0.2}))
+        model.set_params(probability=True, random_state=0).fit(X, np.arange(24) < 4)
+        order = np.argsort(model.decision_function(new))
+        assert np.all(np.diff(model.predict_proba(new)[order, 1]) > 0)
+
+
+@pytest.mark.parametrize("unit", [1, 1e-3])
+def test_the_sigmoid_counts_sample_weights_but_not_class_weights(unit):
+    rng = np.random.RandomState(1)
+    X, new = rng.randn(1500, 1), np.linspace(-1, 1, 9)[:, np.newaxis]
+    y = rng.rand(1500) < 1 / (1 + np.exp(-2 * X[:, 0]))
+    model = SVC(kernel="linear", C=1 / unit, probability=True, random_state=0)
+
+    model.fit(X, y, sample_weight=unit * np.where(y, 4, 1))  # four copies multiply the odds by 4
+    assert_allclose(model.predict_proba(new)[:, 1], 1 / (1 + np.exp(-2 * new[:, 0]) / 4), atol=0.05)
+    model.set_params(class_weight={True: 4}).fit(X, y, sample_weight=unit)
+    assert_allclose(model.predict_proba(new)[:, 1], 1 / (1 + np.exp(-2 * new[:, 0])), atol=0.05)

@@ -8,15 +8,13 @@ import pytest
 import scipy.sparse as sp
 import sklearn.svm
 from numpy.testing import assert_allclose, assert_array_equal
-from problems import FLAWS, KERNELS, NAMES, fit_noting_warning, make, outputs, sample, spoil
+from problems import FLAWS, KERNELS, NAMES, WORDS, fit_noting_warning, make, outputs, sample, spoil
 from reference import assert_optimal, check_model
 from sklearn.datasets import load_breast_cancer
 from sklearn.model_selection import train_test_split
 
 from pysvm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
-#: For each column, the chance that a row has it: as with words, a few are very common.
-WORDS = 4 / np.arange(1, 3001)
 #: One shape for each way through the core: (rows, features, density).
 SHAPES = {
     "tiny": (60, 3, 1),

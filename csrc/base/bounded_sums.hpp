@@ -1,6 +1,8 @@
 // Sums, and for each a worst-case bound on its distance from the exact one.
 #pragma once
 
+#include <cmath>
+
 #include "base/lists.hpp"
 
 namespace pysvm {
@@ -28,7 +30,7 @@ struct BoundedSums {
   /// Sets sum k to the rounded result of one operation, which brings in `error` besides.
   void update(Index k, double value, double error = 0) {
     values[k] = value;
-    widen(k, error + roundoff<double> * (value < 0 ? -value : value));
+    widen(k, error + roundoff<double> * std::abs(value));
   }
 };
 

@@ -55,21 +55,30 @@ auto take(const List& values, IndexSpan positions) {
   return taken;
 }
 
-/// The numbers below `count` that satisfy `keep`, in order. Free of unpredictable branches.
-template <class Predicate>
-Indices indices_where(Index count, Predicate keep) {
+/// Joins what list(first, last, out) writes and counts for each batch of the numbers below `count`.
+template <class Lister>
+Indices indices_in_batches(Index count, Lister list) {
   constexpr Index batch = 2048;
   Indices found;
-  Place kept[batch];
+  Place kept[batch + 1];
   for (Index first = 0; first < count; first += batch) {
-    Index size = 0;
-    for (Index i = first, last = std::min(count, first + batch); i < last; ++i) {
-      kept[size] = static_cast<Place>(i);
-      size += keep(i) ? 1 : 0;
-    }
+    const Index size = list(first, std::min(count, first + batch), kept);
     found.insert(found.end(), kept, kept + size);
   }
   return found;
+}
+
+/// The numbers below `count` that satisfy `keep`, in order. Free of unpredictable branches.
+template <class Predicate>
+Indices indices_where(Index count, Predicate keep) {
+  return indices_in_batches(count, [&](Index first, Index last, Place* out) {
+    Index size = 0;
+    for (Index i = first; i < last; ++i) {
+      out[size] = static_cast<Place>(i);
+      size += keep(i) ? 1 : 0;
+    }
+    return size;
+  });
 }
 
 inline double total(ValueSpan values) { return std::accumulate(values.begin(), values.end(), 0.0); }

@@ -118,6 +118,15 @@ Index DensePoints::float32_additions(Index /*i*/) const {
   return std::min(width(), simd::dot_run) + width() / simd::dot_run;
 }
 
+void DensePoints::request(IndexSpan rows) const {
+  const Matrix& source = matrix();
+  if (source.is_csr()) return;
+  visit_values(source.element, source.values, [&](const auto* values) {
+    for (const Index row : rows)
+      request_memory(values + source.stored_row(row) * source.columns, source.columns);
+  });
+}
+
 void DensePoints::for_each_run(IndexSpan rows, const RunVisitor& visit) const {
   const double* centre = space().dense_centre.data();
   if (!matrix().is_csr() && matrix().is_floating())

@@ -16,6 +16,7 @@ class DensePoints final : public Vectors {
   template <class T>
   void load(IndexSpan rows, simd::Slice slice, PointTile<T>& tile) const;
 
+  void request(IndexSpan rows) const override;
   Index float32_additions(Index i) const override;
   void multiply(IndexSpan rows, simd::Panels<double> panels, simd::Tile<double> out) const override;
   void write_dots(simd::Tile<double> table, Team& team) const override;

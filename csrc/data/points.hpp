@@ -31,6 +31,9 @@ class Points {
   /// How many additions a term of a float32 dot product with point i goes through, at most.
   virtual Index float32_additions(Index i) const = 0;
 
+  /// Hints that these points will soon be loaded.
+  virtual void request(IndexSpan /*rows*/) const {}
+
   /// Borrows `chosen`.
   template <class T>
   std::unique_ptr<Columns<T>> pack(IndexSpan chosen, Packing packing, Team& team) const {

@@ -37,7 +37,7 @@ SparsePoints::SparsePoints(const Matrix& matrix, const FeatureSpace& space, Team
     : Vectors(matrix, space) {
   const auto unknown = static_cast<Feature>(width() - 1);
   // Growing would hold two copies for a moment.
-  const Index expected = size() * (plan().entries + std::ssize(space.centre));
+  const Index expected = size() * (plan().entries + std::ssize(space.centre)) + simd::sparse_step;
   rows_.offsets.reserve(size() + 1);
   rows_.features.reserve(expected);
   rows_.values.reserve(expected);
@@ -63,6 +63,8 @@ SparsePoints::SparsePoints(const Matrix& matrix, const FeatureSpace& space, Team
     most_terms_ = std::max(most_terms_, std::ssize(row) + std::ssize(space.centre));
     squared_norms_[i] = known_norm + unknown_norm;
   }
+  rows_.features.resize(rows_.features.size() + simd::sparse_step);
+  rows_.values.resize(rows_.features.size());
 }
 
 std::unique_ptr<Columns<float>> SparsePoints::pack_as(float /*type*/, IndexSpan chosen,
@@ -79,6 +81,13 @@ Index SparsePoints::float32_additions(Index i) const {
   return rows_.offsets[i + 1] - rows_.offsets[i];
 }
 
+void SparsePoints::request(IndexSpan rows) const {
+  for (const Index row : rows) {
+    request_memory(&rows_.features[rows_.offsets[row]], simd::sparse_step);
+    request_memory(&rows_.values[rows_.offsets[row]], simd::sparse_step);
+  }
+}
+
 void SparsePoints::for_each_run(IndexSpan rows, const RunVisitor& visit) const {
   visit({rows_.view(width()), rows.data(), std::ssize(rows), nullptr}, 0);
 }
@@ -90,16 +99,12 @@ void SparsePoints::load(IndexSpan rows, PointTile<T>& tile) const {
   offsets[0] = 0;
   for (Index k = 0; k < count; ++k)
     offsets[k + 1] = offsets[k] + rows_.offsets[rows[k] + 1] - rows_.offsets[rows[k]];
-  const Index room = round_up(offsets[count] + 1, kilobyte);  // so that it seldom has to grow
+  const Index room =
+      round_up(offsets[count] + simd::sparse_step, kilobyte);  // so that it seldom has to grow
   Feature* features = tile.features.reserve(room);
   T* values = tile.values.reserve(room);
-  for (Index k = 0; k < count; ++k) {
-    const Index shift = rows_.offsets[rows[k]] - offsets[k];
-    for (Index at = offsets[k]; at < offsets[k + 1]; ++at) {
-      features[at] = rows_.features[at + shift];
-      values[at] = static_cast<T>(rows_.values[at + shift]);
-    }
-  }
+  simd::ops<T>().load_sparse_rows(rows_.view(width()), rows.data(), count, offsets, features,
+                                  values);
   tile.sparse = {offsets, features, values};
 }
 

@@ -21,6 +21,7 @@ class SparsePoints : public Vectors {
   template <class T>
   Buffer<T> panels(IndexSpan chosen, std::span<const Feature> features, Team& team) const;
 
+  void request(IndexSpan rows) const override;
   Index float32_additions(Index i) const override;
   void multiply(IndexSpan rows, simd::Panels<double> panels, simd::Tile<double> out) const override;
   void write_dots(simd::Tile<double> table, Team& team) const override;

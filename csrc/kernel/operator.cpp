@@ -20,12 +20,19 @@ void subtract_product(const Product& product_of, IndexSpan points, IndexSpan cho
   const Index slab = std::max(tuning.memory.slab_rows, ceil_div(count, tuning.memory.most_slabs));
   for (Index first = 0; first < count; first += slab) {
     const IndexSpan part = chosen.subspan(first, std::min(slab, count - first));
-    Indices rows = take(points, part);
-    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+    Indices rows(part.size());
+    Index last = 0;
+    rows[0] = points[part[0]];
+    for (Place previous = rows[0]; const Index v : part) {
+      last += points[v] != previous ? 1 : 0;
+      rows[last] = previous = points[v];
+    }
+    rows.resize(last + 1);
     const BoundedSums product = product_of(rows);
     Index k = 0;
-    for (const Index v : part) {
-      k += points[v] != rows[k] ? 1 : 0;
+    for (Place previous = rows[0]; const Index v : part) {
+      k += points[v] != previous ? 1 : 0;
+      previous = points[v];
       target.update(v, target.values[v] - product.values[k], product.errors[k]);
     }
   }

@@ -40,9 +40,7 @@ class TiledRows final : public RowWriter<T> {
   static void copy_tiles(Evaluator<T>& evaluator, IndexSpan rows, Index first, Index last,
                          T* const* out, Index offset) {
     evaluator.for_each_tile(rows, first, last, [&](simd::Tile<T> tile, Index row, Index column) {
-      for (Index k = 0; k < tile.rows; ++k) {
-        std::copy_n(tile.values + k * tile.stride, tile.columns, out[row + k] + offset + column);
-      }
+      simd::ops<T>().copy_rows(tile, out + row, offset + column);
     });
   }
 
@@ -127,10 +125,11 @@ BoundedSums TiledOperator::multiply_as(IndexSpan rows, const Combination& column
                              factors);
     // Loading a row costs about as much as one more vector of columns.
     const double cycles = real(count + padded<float>(1)) * plan.value_cycles(precision_of<T>);
-    team.for_ranges(std::ssize(rows), plan.tile_rows, cycles, [&](Index first, Index last) {
-      sum.add(*points_, rows.subspan(first, last - first), factors, &sums.values[first],
-              &sums.errors[first]);
-    });
+    team.for_ranges(std::ssize(rows), plan.task_rows(std::ssize(rows)), cycles,
+                    [&](Index first, Index last) {
+                      sum.add(*points_, rows.subspan(first, last - first), factors,
+                              &sums.values[first], &sums.errors[first]);
+                    });
   }
   note_kernel_values(std::ssize(rows) * size);
   return sums;

@@ -94,6 +94,11 @@ Index LayoutPlan::packed_bytes(Precision precision) const {
   return std::max(size_of<Index>, (panel_features + 2 * listed_entries) * bytes_of(precision));
 }
 
+Index LayoutPlan::task_rows(Index rows) const {
+  return tile_rows *
+         std::clamp<Index>(rows / (tile_rows * hardware.least_tasks), 1, hardware.task_tiles);
+}
+
 Index LayoutPlan::chunk_columns(Precision precision) const {
   const Index fitting = hardware.chunk_bytes / packed_bytes(precision);
   const Index columns = listed_entries > 0

@@ -36,6 +36,8 @@ struct LayoutPlan {
   double value_cycles(Precision precision) const;
   /// The memory of a point that is packed as a column.
   Index packed_bytes(Precision precision) const;
+  /// How many of `rows` a thread should take at a time.
+  Index task_rows(Index rows) const;
   /// How many columns to pack at a time. It is a whole number of panels.
   Index chunk_columns(Precision precision) const;
 };

@@ -35,6 +35,10 @@ struct Hardware {
   /// Beyond this, each list of an index starts with a miss, so later lists are requested early.
   Index cached_index_bytes = megabyte;
   Index lists_ahead = 6;
+  /// Within a task, each tile's rows are requested while the last one is computed. So a task takes
+  /// up to this many tiles, as long as that leaves enough tasks to share evenly.
+  Index task_tiles = 8;
+  Index least_tasks = 48;
   /// A task that writes rows covers at least this many panels, to repay loading the rows.
   Index task_panels = 8;
   /// An index gives whole rows. This many make a task.

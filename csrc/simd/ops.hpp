@@ -97,11 +97,45 @@ struct Violation {
   T down;
 };
 
+/// The bits of a variable's state.
+namespace state {
+inline constexpr std::uint8_t rises_below_zero = 1;  ///< Its up score is the residual plus epsilon.
+inline constexpr std::uint8_t cannot_rise = 2;
+inline constexpr std::uint8_t falls_below_zero = 4;  ///< Likewise its down score.
+inline constexpr std::uint8_t cannot_fall = 8;
+inline constexpr std::uint8_t second_group = 16;
+}  // namespace state
+
+/// What the passes over all the variables read. It needs no alignment or padding. If it has errors,
+/// each score is taken at its worst, for errors `error_factor` times as large.
+struct VariableList {
+  const double* residuals;
+  const std::uint8_t* states;
+  Index size;
+  double epsilon;
+  const float* errors = nullptr;
+  double error_factor = 1;
+};
+
+/// An up score and a down score for each group.
+struct ScoreLimits {
+  double up[2];
+  double down[2];
+};
+
+/// Sparse rows are copied in whole steps of this many entries, so their arrays need as many spare.
+inline constexpr Index sparse_step = 16;
+
 template <class T>
 struct Ops {
   /// out row k = a slice of (dense matrix row rows[k] - centre), padded with zeros.
   void (*load_rows)(const Matrix& matrix, const Place* rows, const double* centre, Slice slice,
                     Tile<T> out);
+  /// Copies rows of a float64 CSR matrix to the arrays of a tile, whose offsets are set.
+  void (*load_sparse_rows)(const Matrix& matrix, const Place* rows, Index count,
+                           const Index* offsets, Feature* features, T* values);
+  /// Copies row k of a tile to out[k] + column.
+  void (*copy_rows)(Tile<T> tile, T* const* out, Index column);
   /// Lays up to one padded vector's worth of rows side by side, with zeros for the rest:
   /// out[f * stride + k] = feature f of row k.
   void (*transpose)(Tile<T> rows, T* out, Index stride);
@@ -148,6 +182,13 @@ struct Target {
 
   /// Adds up the nonzero entries x of some rows: x itself, or (x - *mean)^2 if a mean is given.
   Moments (*moments)(const Matrix& matrix, Index first, Index last, const double* mean);
+
+  /// The highest up scores and the lowest down scores.
+  ScoreLimits (*extremes)(const VariableList& variables);
+  /// Counts the variables in [first, last) whose up score is not below its limit, or whose down
+  /// score is not above its own. Lists them too, unless `out` is null. It needs one spare place.
+  Index (*select)(const VariableList& variables, const ScoreLimits& limits, Index first, Index last,
+                  Place* out);
 
   /// sums[k] = row k . row k, for dense rows.
   void (*squared_norms)(ChosenRows rows, double* sums);

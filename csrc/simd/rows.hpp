@@ -20,10 +20,26 @@ inline Index stored_row(const Matrix& matrix, Index row) {
   return matrix.selection != nullptr ? matrix.selection[row] : row;
 }
 
-template <class T, class Source>
-void load_row(const Source* __restrict source, const double* __restrict centre, Index features,
-              T* __restrict out) {
-  for (Index f = 0; f < features; ++f) out[f] = static_cast<T>(source[f] - centre[f]);
+template <int Count, class T, class Source>
+void load_run(const Source* __restrict source, const double* __restrict centre, T* __restrict out) {
+  for (int f = 0; f < Count; ++f) out[f] = static_cast<T>(source[f] - centre[f]);
+}
+
+/// In runs of a fixed length, of which the last overlaps the one before. That spares short rows
+/// the scalar loops at their ends. `next` is a row that will soon be wanted.
+template <int Run = 16, class T, class Source>
+void load_row(const Source* source, const Source* next, const double* centre, Index features,
+              T* out) {
+  if constexpr (Run > 1) {
+    if (features < Run) return load_row<Run / 2>(source, next, centre, features, out);
+  }
+  const auto run_at = [&](Index f) {
+    for (Index line = 0; line < Run; line += vector_bytes / size_of<Source>)
+      PYSVM_PREFETCH(next + f + line);
+    load_run<Run>(source + f, centre + f, out + f);
+  };
+  for (Index f = 0; f + Run < features; f += Run) run_at(f);
+  run_at(features - Run);
 }
 
 template <class T>
@@ -33,15 +49,40 @@ PYSVM_FLATTEN void load_rows(const Matrix& view, const Place* rows, const double
   const Matrix matrix = view;
   const Tile<T> out = tile;
   visit_values(matrix.element, matrix.values, [&](const auto* values) {
+    const auto source_of = [&](Index k) {
+      return values + stored_row(matrix, rows[k]) * matrix.columns + slice.first;
+    };
     for (Index k = 0; k < out.rows; ++k) {
       T* row = out.values + k * out.stride;
       for (Index f = out.columns - vector_bytes / size_of<T>; f < out.columns; f += lanes<T>) {
         Vector<T>(0).store_aligned(row + f);
       }
-      const auto* source = values + stored_row(matrix, rows[k]) * matrix.columns;
-      load_row(source + slice.first, centre + slice.first, slice.count, row);
+      load_row(source_of(k), source_of(smaller(k + 2, out.rows - 1)), centre + slice.first,
+               slice.count, row);
     }
   });
+}
+
+template <class T>
+void load_sparse_step(const Feature* __restrict features, const double* __restrict values,
+                      Feature* __restrict out_features, T* __restrict out_values) {
+  for (Index k = 0; k < sparse_step; ++k) out_features[k] = features[k];
+  for (Index k = 0; k < sparse_step; ++k) out_values[k] = static_cast<T>(values[k]);
+}
+
+/// What a step copies beyond its row's end, the next row overwrites.
+template <class T>
+PYSVM_FLATTEN void load_sparse_rows(const Matrix& view, const Place* rows, Index count,
+                                    const Index* offsets, Feature* features, T* values) {
+  const Matrix matrix = view;
+  for (Index k = 0; k < count; ++k) {
+    const Index shift = matrix.offsets[rows[k]] - offsets[k];
+    for (Index at = offsets[k], end = offsets[k + 1]; at < end; at += sparse_step) {
+      load_sparse_step(matrix.features + at + shift,
+                       static_cast<const double*>(matrix.values) + at + shift, features + at,
+                       values + at);
+    }
+  }
 }
 
 /// Lanes in runs of a power of two: the same lane of the neighbouring run, and the odd runs.

@@ -2,6 +2,7 @@
 #include "simd/dots.hpp"
 #include "simd/linear.hpp"
 #include "simd/rows.hpp"
+#include "simd/scores.hpp"
 #include "simd/smo_passes.hpp"
 #include "simd/sums.hpp"
 #include "simd/tiles.hpp"
@@ -12,6 +13,8 @@ namespace {
 template <class T>
 constexpr Ops<T> typed_loops{
     .load_rows = load_rows<T>,
+    .load_sparse_rows = load_sparse_rows<T>,
+    .copy_rows = copy_rows<T>,
     .transpose = transpose<T>,
     .dense_dots = dense_dots<T>,
     .sparse_dots = sparse_dots<T>,
@@ -33,6 +36,8 @@ extern constexpr Target loops{
     .float32 = typed_loops<float>,
     .float64 = typed_loops<double>,
     .moments = moments,
+    .extremes = extremes,
+    .select = select,
     .squared_norms = squared_norms,
     .project = project,
     .add_rows = add_rows,

@@ -1,4 +1,4 @@
-// Passes over a tile of dot products.
+// Passes over a tile.
 #pragma once
 
 #include "simd/vector.hpp"
@@ -40,6 +40,15 @@ PYSVM_FLATTEN T largest_exponent(Tile<T> tile, T scale, const T* row_terms, cons
     largest = xsimd::max(largest, in_row - row_terms[row]);
   }
   return xsimd::reduce_max(largest);
+}
+
+template <class T>
+void copy_rows(Tile<T> tile, T* const* out, Index column) {
+  for (Index k = 0; k < tile.rows; ++k) {
+    const T* source = tile.values + k * tile.stride;
+    T* target = out[k] + column;
+    for (Index j = 0; j < tile.columns; j += lanes<T>) load(source + j).store_aligned(target + j);
+  }
 }
 
 }  // namespace pysvm::simd::PYSVM_TARGET

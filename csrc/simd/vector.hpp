@@ -13,8 +13,10 @@
 /// calls, which puts their vectors in memory and makes the loop several times slower.
 #ifdef __GNUC__
 #define PYSVM_FLATTEN [[gnu::flatten]]
+#define PYSVM_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define PYSVM_FLATTEN
+#define PYSVM_PREFETCH(address) static_cast<void>(address)
 #endif
 
 namespace pysvm::simd::PYSVM_TARGET {

@@ -23,23 +23,15 @@ void Certifier::recompute(Recheck how, IndexSpan chosen, ValueSpan targets, Valu
 
 void Certifier::certify(Recheck how, const Problem& problem, double negligible,
                         Variables& variables) const {
-  Vec<std::uint8_t> is_done(variables.size());
+  Vec<bool> is_done(variables.size());
   for (double allowance = tuning.algorithm.recheck_allowance;; allowance = 0) {
-    const Extremes extremes = variables.extremes();
-    const auto could_decide = [&](Index v) {
-      const int g = variables.group(v);
-      const double lead = std::max(variables.highest_up(v) - extremes.up[g],
-                                   extremes.down[g] - variables.lowest_down(v));
-      return !(lead < -allowance * variables.error(v));
-    };
-    const Indices near = indices_where(variables.size(), [&](Index v) {
-      return could_decide(v) && variables.error(v) > negligible && problem.limit[v] > 0 &&
-             is_done[v] == 0;
-    });
+    Indices near = variables.reaching(variables.extremes(), 1 + allowance);
+    std::erase_if(
+        near, [&](Index v) { return is_done[v] || variables.residuals.errors[v] <= negligible; });
     if (near.empty()) return;
     note("recheck");
     recompute(how, near, problem.target, variables.beta(), variables.residuals);
-    for (const Index v : near) is_done[v] = 1;
+    for (const Index v : near) is_done[v] = true;
   }
 }
 

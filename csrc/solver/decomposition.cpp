@@ -96,9 +96,9 @@ Indices Decomposition<T>::worthwhile_shrinking(const Subproblem& sub,
     return {};
   const double share =
       !sub.goal.direct && sub.cached ? algorithm.shrunk_share_if_cached : algorithm.shrunk_share;
-  const Index count = count_unshrunk(sub.variables, extremes);
+  const Index count = sub.variables.count_reaching(shrinking_limits(extremes));
   if (real(count) > share * real(sub.variables.size()) || !sub.may_copy(count)) return {};
-  return unshrunk_variables(sub.variables, extremes);
+  return sub.variables.reaching(shrinking_limits(extremes));
 }
 
 template <class T>

@@ -1,5 +1,7 @@
 #include "solver/selection.hpp"
 
+#include <cstring>
+
 #include "plan/tuning.hpp"
 
 namespace pysvm {
@@ -10,107 +12,127 @@ constexpr const Algorithm& algorithm = tuning.algorithm;
 struct Candidate {
   double score;
   Index variable;
+
+  /// At the start all scores are equal. Scrambling breaks such ties evenly over sorted data.
+  bool operator<(const Candidate& other) const {
+    return score != other.score ? score > other.score
+                                : scramble(variable) < scramble(other.variable);
+  }
 };
 
-/// Marks the `count` variables with the highest finite scores that are not marked yet.
-template <class Score>
-void mark_best(Index count, Score score, Vec<std::uint8_t>& marks) {
-  const Index n = std::ssize(marks);
-  const auto usable = [&](Index v) { return marks[v] == 0 ? score(v) : -infinity; };
-
-  // A sample gives a threshold that few more than `count` pass, so that most cost one comparison.
-  double threshold = std::numeric_limits<double>::lowest();
-  constexpr Index rank = algorithm.threshold_rank;
-  if (const Index stride = (count / algorithm.wanted_in_sample) | 1;
-      stride > 1 && n > 2 * rank * stride) {
-    Values sample;
-    for (Index v = 0; v < n; v += stride) sample.push_back(usable(v));
-    std::nth_element(sample.begin(), sample.begin() + rank, sample.end(), std::greater());
-    threshold = std::max(threshold, sample[rank]);
-  }
-  Vec<Candidate> passed;
-  for (Index v = 0; v < n; ++v) {
-    if (score(v) >= threshold && marks[v] == 0) passed.push_back({score(v), v});
-  }
-  if (std::ssize(passed) > count) {
-    // At the start all scores are equal. Scrambling breaks such ties evenly over sorted data.
-    std::nth_element(passed.begin(), passed.begin() + count, passed.end(),
-                     [](const Candidate& a, const Candidate& b) {
-                       return a.score != b.score ? a.score > b.score
-                                                 : scramble(a.variable) < scramble(b.variable);
-                     });
-    passed.resize(count);
-  }
-  for (const Candidate& candidate : passed) marks[candidate.variable] = 1;
-}
-
-bool could_violate(const Variables& variables, const Extremes& extremes, Index v) {
-  const int g = variables.group(v);
-  return std::max(variables.up(v) - extremes.down[g], extremes.up[g] - variables.down(v)) >= 0;
+/// How much a variable wants to rise, or to fall, within one group.
+double urge(const Variables& variables, Index v, int group, bool rising) {
+  if (variables.group(v) != group) return -infinity;
+  return rising ? variables.up(v) : -variables.down(v);
 }
 
 }  // namespace
 
-Indices unshrunk_variables(const Variables& variables, const Extremes& extremes) {
-  return indices_where(variables.size(),
-                       [&](Index v) { return could_violate(variables, extremes, v); });
+void WorkingSets::add(Index v, Age age) {
+  ages_[v] = age;
+  members_.push_back(static_cast<Place>(v));
 }
 
-Index count_unshrunk(const Variables& variables, const Extremes& extremes) {
-  Index count = 0;
-  for (Index v = 0; v < variables.size(); ++v)
-    count += could_violate(variables, extremes, v) ? 1 : 0;
-  return count;
+/// Starts the set with the free variables of the last one, the newest first.
+void WorkingSets::keep_free_variables(const Variables& variables, Index most) {
+  constexpr int oldest = std::numeric_limits<Age>::max();
+  Vec<std::pair<Age, Place>> kept;
+  kept.reserve(members_.size());
+  for (const Place v : members_) {
+    if (variables.is_free(v)) kept.emplace_back(std::min(ages_[v] + 1, oldest), v);
+    ages_[v] = 0;
+  }
+  if (std::ssize(kept) > most) {
+    std::nth_element(kept.begin(), kept.begin() + most, kept.end());
+    kept.resize(most);
+  }
+  members_.clear();
+  for (const auto& [age, v] : kept) add(v, age);
+}
+
+void WorkingSets::add_random_violators(const Variables& variables, const Extremes& extremes,
+                                       Index count) {
+  const PerGroup biases{extremes.bias(0), extremes.bias(1)};
+  const Index goal = std::ssize(members_) + count;
+  for (Index k = 0; k < algorithm.draws_for_each_place * count && std::ssize(members_) < goal;
+       ++k) {
+    const auto v = static_cast<Index>((scramble(++draws_) >> 32U) * variables.size() >> 32U);
+    const double bias = biases[variables.group(v)];
+    if (std::max(variables.up(v) - bias, bias - variables.down(v)) > 0 && ages_[v] == 0) add(v);
+  }
+}
+
+/// Adds `count` for each group and direction. A sample gives limits that few more than those
+/// reach, so that one quick pass finds all the candidates.
+void WorkingSets::add_worst_violators(const Variables& variables, Index count) {
+  const Index stride = (count / algorithm.wanted_in_sample) | 1;
+  Values sample;
+  const auto least_urge = [&](int group, bool rising) {
+    constexpr Index rank = algorithm.threshold_rank;
+    if (group >= variables.groups() || stride == 1 || variables.size() <= 2 * rank * stride)
+      return -infinity;
+    sample.clear();
+    for (Index v = 0; v < variables.size(); v += stride)
+      sample.push_back(ages_[v] == 0 ? urge(variables, v, group, rising) : -infinity);
+    std::partial_sort(sample.begin(), sample.begin() + rank + 1, sample.end(), std::greater());
+    return sample[rank];
+  };
+  const Extremes limits{.up = {least_urge(0, true), least_urge(1, true)},
+                        .down = {-least_urge(0, false), -least_urge(1, false)}};
+  const Indices passed = variables.reaching(limits);
+
+  Vec<Candidate> best;
+  for (int group = 0; group < variables.groups(); ++group) {
+    for (const bool rising : {true, false}) {
+      // With many equal scores nearly all pass, so the list is cut back whenever it is long.
+      Candidate least{std::max(rising ? limits.up[group] : -limits.down[group],
+                               std::numeric_limits<double>::lowest()),
+                      -1};
+      const auto cut_back = [&] {
+        std::nth_element(best.begin(), best.begin() + count, best.end());
+        least = best[count];
+        best.resize(count);
+      };
+      best.clear();
+      for (const Index v : passed) {
+        const Candidate candidate{urge(variables, v, group, rising), v};
+        if (!(candidate.score >= least.score) || ages_[v] != 0 ||
+            (least.variable >= 0 && least < candidate))
+          continue;
+        best.push_back(candidate);
+        if (std::ssize(best) > 4 * count) cut_back();
+      }
+      if (std::ssize(best) > count) cut_back();
+      for (const Candidate& candidate : best) add(candidate.variable);
+    }
+  }
 }
 
 const Indices& WorkingSets::next(const Variables& variables, const Extremes& extremes, Index size,
                                  bool diversify) {
-  const Index n = variables.size();
-  Vec<std::uint8_t> marks(n);
+  constexpr Index word = size_of<std::uint64_t>;
+  ages_.resize(round_up(variables.size(), word));
+  keep_free_variables(variables, static_cast<Index>(real(size) * algorithm.kept_share));
+  if (diversify)
+    add_random_violators(
+        variables, extremes,
+        static_cast<Index>(real(size - std::ssize(members_)) * algorithm.random_share));
+  add_worst_violators(variables,
+                      ceil_div(size - std::ssize(members_), 2 * Index{variables.groups()}));
 
-  // Free variables of the last set stay, the newest first.
-  Vec<std::pair<Index, Index>> kept;  // (age, variable)
-  for (Index k = 0; k < std::ssize(current_); ++k) {
-    if (variables.is_free(current_[k])) kept.emplace_back(ages_[k] + 1, current_[k]);
-  }
-  if (const Index most = static_cast<Index>(real(size) * algorithm.kept_share);
-      std::ssize(kept) > most) {
-    std::nth_element(kept.begin(), kept.begin() + most, kept.end());
-    kept.resize(most);
-  }
-  for (const auto& [age, v] : kept) marks[v] = 1;
-
-  // While violators are plentiful, random ones take most of the places.
-  Index room = size - std::ssize(kept);
-  const Index places = diversify ? static_cast<Index>(real(room) * algorithm.random_share) : 0;
-  for (Index k = 0, found = 0; k < algorithm.draws_for_each_place * places && found < places; ++k) {
-    const auto v = static_cast<Index>(scramble(++draws_) % n);
-    const double bias = extremes.bias(variables.group(v));
-    if (marks[v] != 0 || std::max(variables.up(v) - bias, bias - variables.down(v)) <= 0) {
-      continue;
+  // Reading the ages a word at a time puts the members in order sooner than sorting does.
+  const Index count = std::ssize(members_);
+  members_.resize(count + 1);
+  for (Index first = 0, found = 0; found < count; first += word) {
+    std::uint64_t any = 0;
+    std::memcpy(&any, &ages_[first], word);
+    for (Index v = first; v < first + word && any != 0; ++v) {
+      members_[found] = static_cast<Place>(v);
+      found += ages_[v] != 0 ? 1 : 0;
     }
-    marks[v] = 1;
-    ++found;
-    --room;
   }
-
-  const Index share = ceil_div(room, 2 * Index{variables.groups()});
-  for (int g = 0; g < variables.groups(); ++g) {
-    mark_best(
-        share, [&](Index v) { return variables.group(v) == g ? variables.up(v) : -infinity; },
-        marks);
-    mark_best(
-        share, [&](Index v) { return variables.group(v) == g ? -variables.down(v) : -infinity; },
-        marks);
-  }
-
-  current_ = indices_where(n, [&](Index v) { return marks[v] != 0; });
-  ages_.assign(current_.size(), 0);
-  for (const auto& [age, v] : kept) {
-    ages_[std::lower_bound(current_.begin(), current_.end(), v) - current_.begin()] =
-        static_cast<Place>(age);
-  }
-  return current_;
+  members_.pop_back();
+  return members_;
 }
 
 }  // namespace pysvm

@@ -5,10 +5,12 @@
 
 namespace pysvm {
 
-/// Shrinking (Joachims 1999): the variables that could still be part of a violating pair. The
-/// others are at a bound, with a score on the safe side of all their possible partners.
-Indices unshrunk_variables(const Variables& variables, const Extremes& extremes);
-Index count_unshrunk(const Variables& variables, const Extremes& extremes);
+/// Shrinking (Joachims 1999) keeps the variables that reach these limits: those that could still be
+/// part of a violating pair. The others are at a bound, with a score on the safe side of all their
+/// possible partners.
+inline Extremes shrinking_limits(const Extremes& extremes) {
+  return {.up = extremes.down, .down = extremes.up};
+}
 
 /// Chooses one working set after another for the same variables.
 class WorkingSets {
@@ -19,8 +21,16 @@ class WorkingSets {
                       bool diversify);
 
  private:
-  Indices current_;
-  Indices ages_;  // for how many rounds each member has been kept
+  /// For each variable: 0 if it is not in the set, or 1 + the rounds for which it has been kept.
+  using Age = std::uint8_t;
+
+  void add(Index v, Age age = 1);
+  void keep_free_variables(const Variables& variables, Index most);
+  void add_random_violators(const Variables& variables, const Extremes& extremes, Index count);
+  void add_worst_violators(const Variables& variables, Index count);
+
+  Indices members_;
+  Vec<Age> ages_;
   std::uint64_t draws_ = 0;
 };
 

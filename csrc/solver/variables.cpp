@@ -5,6 +5,18 @@
 #include "base/exact_sum.hpp"
 
 namespace pysvm {
+namespace {
+
+Extremes extremes_of(const simd::VariableList& list) {
+  const auto [up, down] = simd::target().extremes(list);
+  return {{up[0], up[1]}, {down[0], down[1]}};
+}
+
+simd::ScoreLimits limits_of(const Extremes& limits) {
+  return {{limits.up[0], limits.up[1]}, {limits.down[0], limits.down[1]}};
+}
+
+}  // namespace
 
 Move::Move(ValueSpan from, ValueSpan to) {
   const auto step = [&](Index v) { return from.empty() ? to[v] : to[v] - from[v]; };
@@ -14,7 +26,7 @@ Move::Move(ValueSpan from, ValueSpan to) {
 }
 
 Variables::Variables(const Problem& problem, Values beta)
-    : problem_(&problem), sides_(beta.size()) {
+    : problem_(&problem), states_(beta.size()) {
   assign(std::move(beta));
 }
 
@@ -28,7 +40,7 @@ Variables::Variables(const Variables& whole, IndexSpan part)
       part_(std::make_unique<Problem>(whole.problem_->part(part))),
       problem_(part_.get()),
       beta_(take(whole.beta_, part)),
-      sides_(take(whole.sides_, part)) {}
+      states_(take(whole.states_, part)) {}
 
 Move Variables::drop_dust() {
   double mass = 0;
@@ -85,24 +97,27 @@ double Variables::gain_since(ValueSpan beta, ValueSpan old_residual) const {
   return gain;
 }
 
-Extremes Variables::extremes() const {
-  Extremes found;
-  for (Index v = 0; v < size(); ++v) {
-    // New records are rare, so these branches predict well.
-    if (up(v) > found.up[group(v)]) found.up[group(v)] = up(v);
-    if (down(v) < found.down[group(v)]) found.down[group(v)] = down(v);
-  }
-  return found;
+simd::VariableList Variables::list(double error_factor) const {
+  assert(residuals.size() == size());
+  return {residuals.values.data(),
+          states_.data(),
+          size(),
+          epsilon(),
+          error_factor > 0 ? residuals.errors.data() : nullptr,
+          error_factor};
 }
 
-double Variables::gap_bound() const {
-  Extremes worst;
-  for (Index v = 0; v < size(); ++v) {
-    if (std::isnan(residuals.values[v])) return infinity;
-    if (highest_up(v) > worst.up[group(v)]) worst.up[group(v)] = highest_up(v);
-    if (lowest_down(v) < worst.down[group(v)]) worst.down[group(v)] = lowest_down(v);
-  }
-  return worst.gap();
+Extremes Variables::extremes() const { return extremes_of(list(0)); }
+double Variables::gap_bound() const { return extremes_of(list(1)).gap(); }
+
+Indices Variables::reaching(const Extremes& limits, double error_factor) const {
+  return indices_in_batches(size(), [&](Index first, Index last, Place* out) {
+    return simd::target().select(list(error_factor), limits_of(limits), first, last, out);
+  });
+}
+
+Index Variables::count_reaching(const Extremes& limits) const {
+  return simd::target().select(list(0), limits_of(limits), 0, size(), nullptr);
 }
 
 double Variables::clearance() const {

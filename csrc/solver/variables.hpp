@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "base/bounded_sums.hpp"
+#include "simd/ops.hpp"
 #include "solver/problem.hpp"
 
 namespace pysvm {
@@ -50,18 +51,10 @@ class Variables {
   double epsilon() const { return problem_->epsilon; }
   const Values& beta() const { return beta_; }
 
-  double up_offset(Index v) const { return offsets_[sides_[v].up]; }
-  double down_offset(Index v) const { return offsets_[sides_[v].down]; }
+  double up_offset(Index v) const { return up_offsets_[states_[v] % 4]; }
+  double down_offset(Index v) const { return down_offsets_[states_[v] / 4 % 4]; }
   double up(Index v) const { return residuals.values[v] + up_offset(v); }
   double down(Index v) const { return residuals.values[v] + down_offset(v); }
-  /// The same at their worst. A score that is blocked stays infinite.
-  double highest_up(Index v) const { return sides_[v].up == above ? -infinity : up(v) + error(v); }
-  double lowest_down(Index v) const {
-    return sides_[v].down == below ? infinity : down(v) - error(v);
-  }
-  double error(Index v) const {
-    return residuals.errors[v] < infinity ? residuals.errors[v] : infinity;
-  }
   /// Strictly between its bounds, and not at the kink of |beta|.
   bool is_free(Index v) const { return up_offset(v) == down_offset(v); }
 
@@ -77,10 +70,12 @@ class Variables {
   void set(Index v, double value) {
     assert(!(value < problem_->lower(v) || value > problem_->upper(v)));
     beta_[v] = value;
-    const Side up = value >= 0 ? positive : negative;
-    const Side down = value > 0 ? positive : negative;
-    sides_[v] = {value < problem_->upper(v) ? up : above,
-                 value > problem_->lower(v) ? down : below};
+    namespace state = simd::state;
+    states_[v] = (value >= 0 ? 0 : state::rises_below_zero) |
+                 (value < problem_->upper(v) ? 0 : state::cannot_rise) |
+                 (value > 0 ? 0 : state::falls_below_zero) |
+                 (value > problem_->lower(v) ? 0 : state::cannot_fall) |
+                 (group(v) == 0 ? 0 : state::second_group);
   }
 
   /// Adds `step`. A variable that ends within rounding error of a stop is put exactly on it.
@@ -107,23 +102,24 @@ class Variables {
   /// By how much the scores could change before any two variables violate.
   double clearance() const;
   Indices free_variables() const;
+  /// The variables whose up score reaches `limits.up`, or whose down score `limits.down`. With an
+  /// `error_factor`, so do those that could, if their errors were so many times as large.
+  Indices reaching(const Extremes& limits, double error_factor = 0) const;
+  Index count_reaching(const Extremes& limits) const;
 
   /// The multiplier of each group's sum: the mean score of its free variables, if it has any.
   PerGroup biases() const;
 
  private:
-  /// Where a small step would take a variable: to one side of zero, or out of its bounds.
-  enum Side : std::uint8_t { positive, negative, above, below };
-  struct Sides {
-    Side up;
-    Side down;
-  };
+  simd::VariableList list(double error_factor) const;
 
   std::unique_ptr<const Problem> part_;  // only a part owns its problem
   const Problem* problem_;
   Values beta_;
-  Vec<Sides> sides_;
-  std::array<double, 4> offsets_{-epsilon(), epsilon(), -infinity, infinity};  // by side
+  Vec<std::uint8_t> states_;
+  // By the two bits of the state that are about rising, and those about falling.
+  std::array<double, 4> up_offsets_{-epsilon(), epsilon(), -infinity, -infinity};
+  std::array<double, 4> down_offsets_{-epsilon(), epsilon(), infinity, infinity};
 };
 
 }  // namespace pysvm

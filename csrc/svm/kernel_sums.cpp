@@ -12,7 +12,7 @@ KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion
                packing) {
   const Index size = expansion.size();
   Vec<float> factors;
-  if (std::is_same_v<T, float> && size > 0) {
+  if (std::is_same_v<T, float>) {
     factors =
         error_factors(precision_of<T>, columns_.kernel, support_vectors.points(), roundings());
     for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
@@ -22,9 +22,10 @@ KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion
     });
     typical_bound_ = roundoff<T> * *std::max_element(pair_sizes_.begin(), pair_sizes_.end()) *
                      std::accumulate(factors.begin(), factors.end(), 0.0) /
-                     static_cast<double>(size);
+                     real(std::max<Index>(size, 1));
   }
   if (pairs_ == 1) {
+    pair_sizes_ = {1};  // its bounds are whole
     sum_.emplace(columns_, expansion.coefficients, factors);
     return;
   }
@@ -101,18 +102,15 @@ Values KernelSums<T>::operator()(const Points& rows) const {
 }
 
 template <class T>
-BoundedSums KernelSums<T>::with_bounds(const Points& rows) const {
+Values KernelSums<T>::with_bounds(const Points& rows, Vec<float>& errors) const {
   const Vec<float> factors = error_factors(precision_of<T>, columns_.kernel, rows, roundings());
-  BoundedSums sums(rows.size() * pairs_);
-  if (sum_) {
-    sum_->add(rows, index_range(0, rows.size()), factors, sums.values.data(), sums.errors.data());
-    return sums;
+  errors.assign(rows.size(), 0);
+  if (!sum_) {
+    for (Index i = 0; i < rows.size(); ++i) errors[i] = widened(0, roundoff<T> * factors[i]);
+    return (*this)(rows);
   }
-  sums.values = (*this)(rows);
-  for (Index i = 0; i < rows.size(); ++i) {
-    for (Index p = 0; p < pairs_; ++p)
-      sums.widen(i * pairs_ + p, roundoff<T> * factors[i] * pair_sizes_[p]);
-  }
+  Values sums(rows.size());
+  sum_->add(rows, index_range(0, rows.size()), factors, sums.data(), errors.data());
   return sums;
 }
 

@@ -21,8 +21,10 @@ class KernelSums {
 
   /// Row after row, the sums of all the pairs.
   Values operator()(const Points& rows) const;
-  /// The same with bounds on their errors, which only float32 has.
-  BoundedSums with_bounds(const Points& rows) const;
+  /// The same, and for each row a bound on their errors, in units of the pairs' sizes.
+  /// Only float32 has those.
+  Values with_bounds(const Points& rows, Vec<float>& errors) const;
+  const Values& pair_sizes() const { return pair_sizes_; }
   /// The largest bound that a row like the support vectors could get.
   double typical_bound() const { return typical_bound_; }
 

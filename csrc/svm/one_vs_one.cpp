@@ -60,11 +60,14 @@ IndexSpan OneVsOne::rows(ClassPair pair, Indices& spare) const {
 
 std::optional<double> OneVsOne::walkover(const Examples& examples) const {
   if (!formulation_->traits().classifies) return {};
-  bool present[2] = {};
-  for (Index k = 0; k < examples.size(); ++k)
-    present[examples.is_positive(k) ? 0 : 1] |= examples.weight(k) > 0;
-  if (present[0] && present[1]) return {};
-  return static_cast<double>(present[0]) - static_cast<double>(present[1]);
+  // The first class's rows come first, so each is found from its own end.
+  Index front = 0;
+  while (front < examples.size() && !(examples.weight(front) > 0)) ++front;
+  if (front == examples.size()) return 0;
+  Index back = examples.size() - 1;
+  while (!(examples.weight(back) > 0)) --back;
+  if (examples.is_positive(front) != examples.is_positive(back)) return {};
+  return examples.is_positive(front) ? 1 : -1;
 }
 
 }  // namespace pysvm

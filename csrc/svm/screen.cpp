@@ -15,12 +15,14 @@ void Screen::label(const Points& rows, ValueSpan intercepts, double* labels) con
   std::fill_n(labels, rows.size(), unsure);
   if (!sums_) return;
   const Index pairs = std::ssize(intercepts);
-  BoundedSums sums = sums_->with_bounds(rows);
+  Vec<float> errors;
+  Values sums = sums_->with_bounds(rows, errors);
   Ballot ballot(*expansion_);
   for (Index i = 0; i < rows.size(); ++i) {
-    double* decisions = &sums.values[i * pairs];
+    double* decisions = &sums[i * pairs];
     for (Index p = 0; p < pairs; ++p) decisions[p] += intercepts[p];
-    if (const std::optional<Index> winner = ballot.sure_winner(decisions, &sums.errors[i * pairs]))
+    if (const std::optional<Index> winner =
+            ballot.sure_winner(decisions, errors[i], sums_->pair_sizes().data()))
       labels[i] = real(*winner);
   }
 }

@@ -26,10 +26,27 @@ Index Ballot::leader() const {
   return best;
 }
 
+/// The class that wins all its pairs, if one does. Most rows have one, and it takes no full tally.
+template <class FirstWins, class FirstLoses>
+std::optional<Index> Ballot::unbeaten(FirstWins first_wins, FirstLoses first_loses) const {
+  Index holder = 0;
+  for (Index c = 1; c < classes_; ++c) {
+    const ClassPair pair{holder, c};
+    holder = first_wins(pair.number(classes_), pair) ? holder : c;
+  }
+  bool wins_all = true;  // it has already beaten the classes after it
+  for (Index c = 0; c < holder; ++c)
+    wins_all &= first_loses(ClassPair{c, holder}.number(classes_), ClassPair{c, holder});
+  return wins_all ? std::optional(holder) : std::nullopt;
+}
+
 Index Ballot::winner(const double* decisions) {
   const auto count = [&](auto first_wins) {
-    tally(votes_, first_wins,
-          [&](Index number, ClassPair pair) { return !first_wins(number, pair); });
+    const auto first_loses = [&](Index number, ClassPair pair) {
+      return !first_wins(number, pair);
+    };
+    if (const std::optional<Index> best = unbeaten(first_wins, first_loses)) return *best;
+    tally(votes_, first_wins, first_loses);
     return leader();
   };
   const auto in_order = [=](Index number, ClassPair) {
@@ -42,20 +59,22 @@ Index Ballot::winner(const double* decisions) {
   });
 }
 
-std::optional<Index> Ballot::sure_winner(const double* decisions, const float* errors) {
+std::optional<Index> Ballot::sure_winner(const double* decisions, double error,
+                                         const double* pair_sizes) {
   // A value that has overflowed says nothing.
+  const auto is_sure = [=](double lead, Index number) {
+    return (lead > error * pair_sizes[number]) & (lead < infinity);
+  };
   const auto first_wins = [=](Index number, ClassPair) {
-    return decisions[number] > errors[number] && decisions[number] < infinity;
+    return is_sure(decisions[number], number);
   };
   const auto first_loses = [=](Index number, ClassPair) {
-    return decisions[number] < -errors[number] && decisions[number] > -infinity;
+    return is_sure(-decisions[number], number);
   };
-  if (classes_ == 2)
-    return first_wins(0, {}) || first_loses(0, {}) ? std::optional(binary_winner(*decisions))
-                                                   : std::nullopt;
+  if (const std::optional<Index> best = unbeaten(first_wins, first_loses); best || classes_ == 2)
+    return best;
   tally(votes_, first_wins, first_loses);
   const Index best = leader();
-  if (votes_[best] == classes_ - 1) return best;
   tally(losses_, first_loses, first_wins);
   for (Index c = 0; c < classes_; ++c) {
     if (c != best && !beats(best, votes_[best], c, classes_ - 1 - losses_[c])) return {};

@@ -21,8 +21,9 @@ class Ballot {
       : classes_(expansion.classes()), precedence_(expansion.precedence) {}
 
   Index winner(const double* decisions);
-  /// The winner, if no change of the decision values within their errors could alter that.
-  std::optional<Index> sure_winner(const double* decisions, const float* errors);
+  /// The winner, if no change of the decision values within their errors could alter that. Pair
+  /// p's error is `error` times pair_sizes[p].
+  std::optional<Index> sure_winner(const double* decisions, double error, const double* pair_sizes);
 
   /// scikit-learn's "ovr" scores: each class's votes, and a little for its decision values.
   void class_scores(const double* decisions, double* scores);
@@ -35,6 +36,8 @@ class Ballot {
     return votes_of_a > votes_of_b || (votes_of_a == votes_of_b && place(a) < place(b));
   }
   Index leader() const;
+  template <class FirstWins, class FirstLoses>
+  std::optional<Index> unbeaten(FirstWins first_wins, FirstLoses first_loses) const;
 
   Index classes_;
   IndexSpan precedence_;
