@@ -5,92 +5,22 @@ from typing import Any
 import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import check_random_state
-from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.metaestimators import available_if
 
-from pysvm._base import NOT_FINITE, BaseSVM
-from pysvm._core import Formulation, Output
-from pysvm._docstrings import documented
-from pysvm._parameters import store_parameters
-from pysvm._typing import Array, FittedKernel, Floats, Input, KernelArgument, Matrix, State
-from pysvm._validation import check_targets, encode_labels
-
-
-def wants_probabilities(estimator: Any) -> bool:
-    """scikit-learn's default for the parameter, the string "deprecated", means False."""
-    return not isinstance(estimator.probability, str) and bool(estimator.probability)
-
-
-def check_probability_flag(estimator: Any) -> bool:
-    if not wants_probabilities(estimator):
-        raise AttributeError("predict_proba is not available when probability=False")
-    return True
-
-
-def largest_nu(class_totals: Array) -> float:
-    """The worst pair is the lightest class with the heaviest."""
-    present = class_totals[class_totals > 0]
-    return 2 * present.min() / (present.min() + present.max()) if len(present) > 1 else 0.0
+from pysvm._core import Output
+from pysvm._estimator.attributes import fitted_state
+from pysvm._estimator.base import BaseSVM
+from pysvm._estimator.docstrings import documented
+from pysvm._estimator.packing import evaluate
+from pysvm._estimator.parameters import check_probability_flag, store_parameters
+from pysvm._typing import Array, Floats, Input, KernelArgument
 
 
 class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
     _estimator_type = "classifier"  # yellowbrick reads it, rather than the tags
 
-    class_weight: dict[Any, float] | str | None
     decision_function_shape: str
     break_ties: bool
-    random_state: int | np.random.RandomState | None
-
-    def _pysvm_read_targets(self, y: Input, rows: int) -> Floats:
-        self.classes_, numbers = encode_labels(check_targets(self, y, rows))
-        return numbers.astype(np.float64)
-
-    def _pysvm_class_count(self) -> int:
-        return len(self.classes_)
-
-    def _pysvm_weigh(self, targets: Floats, sample_weights: Floats) -> Floats:
-        numbers = targets.astype(np.intp)
-        self.class_weight_ = self._pysvm_class_weights(numbers)
-        weights = super()._pysvm_weigh(targets, sample_weights)
-        if self.class_weight is not None:
-            weights = weights * np.maximum(self.class_weight_, 0.0)[numbers]
-        self._pysvm_check_class_totals(np.bincount(numbers, weights))
-        return weights
-
-    def _pysvm_class_weights(self, numbers: Array) -> Floats:
-        if self.class_weight is None:
-            return np.ones(len(self.classes_))
-        if self.class_weight == "balanced":  # a training fold may lack a class
-            counts = np.bincount(numbers, minlength=len(self.classes_))
-            return len(numbers) / (np.count_nonzero(counts) * np.maximum(counts, 1.0))
-        weights: Floats = compute_class_weight(
-            self.class_weight, classes=self.classes_, y=self.classes_
-        )
-        if not np.isfinite(weights).all():
-            raise ValueError("class_weight contains NaN or infinity.")
-        return weights
-
-    def _pysvm_check_class_totals(self, totals: Array) -> None:
-        if np.count_nonzero(totals) > 1:
-            return
-        if self.class_weight_.min() <= 0:
-            raise ValueError(f"{NOT_FINITE}: class_weight leaves fewer than two classes.")
-        raise ValueError(
-            "Invalid input - all samples with positive weights belong to the same class."
-        )
-
-    def _pysvm_set_model(
-        self, kernel: FittedKernel, support_vectors: Matrix, result: State
-    ) -> None:
-        super()._pysvm_set_model(kernel, support_vectors, result)
-        count = None if wants_probabilities(self) else 0
-        self.probA_, self.probB_ = result["slopes"][:count], result["offsets"][:count]
-
-    def _pysvm_calibration_seed(self) -> int | None:
-        if not wants_probabilities(self):
-            return None
-        return int(check_random_state(self.random_state).randint(2**31 - 1))
 
     def predict(self, X: Input) -> Array:
         """Predict the class that wins the most pairs. Probabilities play no part.
@@ -105,13 +35,13 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         y_pred : ndarray of shape (n_samples,)
             Labels from ``classes_``.
         """
-        state = self._pysvm_fitted_state()
+        state = fitted_state(self)
         classes: Array = state["classes_"]
         if self.break_ties and self.decision_function_shape == "ovo":
             raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
         if self.break_ties and len(classes) > 2:
-            return classes.take(self._pysvm_predict(state, X, Output.class_scores).argmax(axis=1))
-        return classes.take(self._pysvm_predict(state, X, Output.label).astype(np.intp))
+            return classes.take(evaluate(self, state, X, Output.class_scores).argmax(axis=1))
+        return classes.take(evaluate(self, state, X, Output.label).astype(np.intp))
 
     def decision_function(self, X: Input) -> Floats:
         """Compute decision values. With two classes, positive favours ``classes_[1]``.
@@ -127,12 +57,12 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
             With "ovr", each class's votes, plus a term below 1/3 from its decision values.
             With "ovo", the value of each pair, positive for its first class.
         """
-        state = self._pysvm_fitted_state()
+        state = fitted_state(self)
         if len(state["classes_"]) == 2:
-            return -self._pysvm_predict(state, X, Output.pair_values)
+            return -evaluate(self, state, X, Output.pair_values)
         by_class = self.decision_function_shape == "ovr"
         output = Output.class_scores if by_class else Output.pair_values
-        return self._pysvm_predict(state, X, output)
+        return evaluate(self, state, X, output)
 
     @available_if(check_probability_flag)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Input) -> Floats:
@@ -148,12 +78,12 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         probabilities : ndarray of shape (n_samples, n_classes)
             In the order of ``classes_``.
         """
-        state = self._pysvm_fitted_state()
+        state = fitted_state(self)
         if len(state["probA_"]) == 0:
             raise NotFittedError(
                 "predict_proba is not available when fitted with probability=False"
             )
-        return self._pysvm_predict(state, X, Output.probabilities)
+        return evaluate(self, state, X, Output.probabilities)
 
     @available_if(check_probability_flag)  # type: ignore[untyped-decorator]
     def predict_log_proba(self, X: Input) -> Floats:
@@ -195,7 +125,7 @@ class SVC(BaseClassifier):
     ['b']
     """
 
-    _pysvm_formulation = Formulation.c_svc
+    _pysvm_formulation = "c_svc"
 
     def __init__(
         self,
@@ -244,8 +174,7 @@ class NuSVC(BaseClassifier):
     array([0, 1])
     """
 
-    _pysvm_formulation = Formulation.nu_svc
-    nu: float
+    _pysvm_formulation = "nu_svc"
 
     def __init__(
         self,
@@ -270,10 +199,3 @@ class NuSVC(BaseClassifier):
         max_time: float | None = None,
     ) -> None:
         store_parameters(locals())
-
-    def _pysvm_check_class_totals(self, totals: Array) -> None:
-        largest = largest_nu(totals)
-        if self.nu > largest * (1 + 1e-12):  # allows for rounding in the totals
-            raise ValueError(
-                f"specified nu is infeasible: the class sizes allow nu up to {largest:.6g}."
-            )

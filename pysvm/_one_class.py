@@ -5,11 +5,14 @@ from typing import Self
 import numpy as np
 from sklearn.base import OutlierMixin
 
-from pysvm._base import BaseSVM
-from pysvm._core import Formulation, Output
-from pysvm._docstrings import documented
-from pysvm._parameters import store_parameters
-from pysvm._sealing import seal
+from pysvm._core import Output
+from pysvm._estimator.attributes import fitted_state
+from pysvm._estimator.base import BaseSVM
+from pysvm._estimator.docstrings import documented
+from pysvm._estimator.fitting import fit_estimator
+from pysvm._estimator.packing import evaluate
+from pysvm._estimator.parameters import store_parameters
+from pysvm._estimator.sealing import seal
 from pysvm._typing import Array, Floats, Input, KernelArgument
 
 
@@ -36,7 +39,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
     array([ 1, -1])
     """
 
-    _pysvm_formulation = Formulation.one_class
+    _pysvm_formulation = "one_class"
     _estimator_type = "outlier_detector"  # yellowbrick reads it, rather than the tags
 
     def __init__(
@@ -75,10 +78,8 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         self : object
             The fitted estimator.
         """
-        return self._pysvm_fit(X, y, sample_weight)
-
-    def _pysvm_read_targets(self, _y: Input, rows: int) -> Floats:
-        return np.zeros(rows)
+        fit_estimator(self, X, y, sample_weight)
+        return self
 
     @property
     def offset_(self) -> Floats:
@@ -98,7 +99,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         scores : ndarray of shape (n_samples,)
             Negative outside.
         """
-        return self._pysvm_predict(self._pysvm_fitted_state(), X, Output.pair_values)
+        return evaluate(self, fitted_state(self), X, Output.pair_values)
 
     def score_samples(self, X: Input) -> Floats:
         """Compute the decision function without its intercept.
@@ -128,5 +129,5 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         y_pred : ndarray of shape (n_samples,)
             1 inside the region or on its boundary, and -1 outside.
         """
-        values = self._pysvm_predict(self._pysvm_fitted_state(), X, Output.pair_values)
+        values = evaluate(self, fitted_state(self), X, Output.pair_values)
         return np.where(values >= 0, np.intp(1), np.intp(-1))

@@ -3,11 +3,7 @@
 from contextlib import ExitStack
 from importlib import import_module
 
-from pysvm._classification import SVC, NuSVC
-from pysvm._one_class import OneClassSVM
-from pysvm._regression import SVR, NuSVR
-
-ESTIMATORS = {cls.__name__: cls for cls in (SVC, NuSVC, SVR, NuSVR, OneClassSVM)}
+from pysvm._catalog import ESTIMATORS
 
 _undo_stack: list[ExitStack] = []
 
@@ -29,7 +25,8 @@ def patch_sklearn() -> ExitStack:
     undo = ExitStack()
     _undo_stack.append(undo)
     undo.callback(_undo_stack.remove, undo)
-    for name, estimator in ESTIMATORS.items():
+    for estimator in ESTIMATORS.values():
+        name = estimator.__name__
         undo.callback(setattr, module, name, getattr(module, name))
         setattr(module, name, estimator)
     return undo

@@ -2,19 +2,17 @@
 
 from sklearn.base import RegressorMixin
 
-from pysvm._base import BaseSVM
-from pysvm._core import Formulation, Output
-from pysvm._docstrings import documented
-from pysvm._parameters import store_parameters
+from pysvm._core import Output
+from pysvm._estimator.attributes import fitted_state
+from pysvm._estimator.base import BaseSVM
+from pysvm._estimator.docstrings import documented
+from pysvm._estimator.packing import evaluate
+from pysvm._estimator.parameters import store_parameters
 from pysvm._typing import Floats, Input, KernelArgument
-from pysvm._validation import check_numeric_targets
 
 
 class BaseRegressor(RegressorMixin, BaseSVM):  # type: ignore[misc]
     _estimator_type = "regressor"  # yellowbrick reads it, rather than the tags
-
-    def _pysvm_read_targets(self, y: Input, rows: int) -> Floats:
-        return check_numeric_targets(self, y, rows)
 
     def predict(self, X: Input) -> Floats:
         """Predict the target of each row.
@@ -29,7 +27,7 @@ class BaseRegressor(RegressorMixin, BaseSVM):  # type: ignore[misc]
         y_pred : ndarray of shape (n_samples,)
             Always float64.
         """
-        return self._pysvm_predict(self._pysvm_fitted_state(), X, Output.pair_values)
+        return evaluate(self, fitted_state(self), X, Output.pair_values)
 
 
 @documented
@@ -54,7 +52,7 @@ class SVR(BaseRegressor):
     array([2., 5.])
     """
 
-    _pysvm_formulation = Formulation.epsilon_svr
+    _pysvm_formulation = "epsilon_svr"
 
     def __init__(
         self,
@@ -98,7 +96,7 @@ class NuSVR(BaseRegressor):
     array([6.])
     """
 
-    _pysvm_formulation = Formulation.nu_svr
+    _pysvm_formulation = "nu_svr"
 
     def __init__(
         self,

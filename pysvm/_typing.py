@@ -13,7 +13,9 @@ type Input = Any
 #: A checked 2-D array or canonical CSR matrix.
 type Matrix = Any
 type KernelArgument = str | Callable[[Any, Any], Any]
-#: A kernel's name, gamma, coef0 and degree.
-type FittedKernel = tuple[str, float, float, int]
+#: Takes the problems done, their total, and the current KKT gap.
+type OnProgress = Callable[[int, int, float], None]
+#: An instance of scikit-learn's ``BaseEstimator``, which has no types.
+type Estimator = Any
 #: An estimator's ``__dict__``.
 type State = dict[str, Any]

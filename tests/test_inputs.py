@@ -12,7 +12,7 @@ from reference import assert_optimal, dense
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.metrics.pairwise import rbf_kernel
 
-from pysvm import SVC, SVCCV, SVR, NuSVC, _blocks
+from pysvm import SVC, SVCCV, SVR, NuSVC
 
 
 def read_only(X):
@@ -264,7 +264,7 @@ def test_copying_in_blocks_changes_nothing(form, monkeypatch):
         return model.coef_, model.n_iter_, model.decision_function(form(X)), search.best_score_
 
     expected = results(np.asarray)
-    monkeypatch.setattr(_blocks, "_BLOCK_VALUES", 23)
+    monkeypatch.setattr("pysvm._model.blocks._BLOCK_VALUES", 23)
     for ours, whole in zip(results(form), expected, strict=True):
         assert_array_equal(ours, whole)
 

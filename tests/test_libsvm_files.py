@@ -94,7 +94,7 @@ def test_we_read_libsvms_files(name, kernel, classes, tmp_path):
         expected = libsvm_predict(theirs, libsvm_rows(X, kernel), "-b 1")[1][
             :, np.argsort(theirs.get_labels())
         ]
-        assert_allclose(model.predict_proba(X), expected, atol=1e-10 if classes == 2 else 5e-3)
+        assert_allclose(model.predict_proba(X), expected, atol=1e-10)
 
     save_libsvm_model(model, tmp_path / "again")
     assert (

@@ -14,7 +14,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from pysvm import SVC, SVCCV
 from pysvm._core import Status
-from pysvm._reporting import warn_if_unconverged
+from pysvm._estimator.reading import spec_of
+from pysvm._estimator.reporting import warn_if_unconverged
 
 
 def closed():
@@ -61,4 +62,4 @@ def test_max_time_counts_the_time_of_a_callable_kernel():
 def test_the_warning_says_when_there_was_no_time_to_measure_the_gap():
     statuses, gaps = np.array([0, 1, 1]) * Status.time_limit.value, np.array([0, 0.5, np.inf])
     with pytest.warns(ConvergenceWarning, match="in 2 of 3 pairs with no time left to measure"):
-        warn_if_unconverged(SVC(max_time=1), statuses, gaps, "pairs")
+        warn_if_unconverged(spec_of(SVC(max_time=1)), statuses, gaps, "pairs")

@@ -20,7 +20,8 @@ from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, ShuffleSpli
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from pysvm import SVC, SVCCV, SVR, SVRCV, _search, _study
+from pysvm import SVC, SVCCV, SVR, SVRCV
+from pysvm._search.study import Study
 
 GRID = {"C": [10, 0.1, 1], "gamma": [0.02, "scale", 0.5]}
 
@@ -293,7 +294,7 @@ def test_held_out_labels_do_not_reach_their_fold_even_at_a_loose_tol():
 def test_small_pieces_give_the_same_results(monkeypatch):
     X, y = sample("SVC", 200)
     whole = SVCCV(Cs=3, gammas=[0.1, "scale", 1]).fit(X, y).cv_results_
-    monkeypatch.setattr(_search, "_PIECE_VALUES", 700)
+    monkeypatch.setattr("pysvm._search.pieces._PIECE_VALUES", 700)
     pieces = SVCCV(Cs=3, gammas=[0.1, "scale", 1]).fit(X, y).cv_results_
     assert_array_equal(pieces["split3_test_score"], whole["split3_test_score"])
 
@@ -347,7 +348,7 @@ def test_a_dask_cluster_gets_the_data_once_and_gives_the_same_scores():
             assert_array_equal(cold.fit(X, y).cv_results_["mean_test_score"], cold_expected)
     assert_array_equal(search.cv_results_["mean_test_score"], expected)
     assert len(stream.data) == 8
-    assert shipped == [_study.Study]
+    assert shipped == [Study]
 
 
 def test_a_row_of_zero_weight_does_not_shift_the_default_grid():

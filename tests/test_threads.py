@@ -10,8 +10,8 @@ from problems import sample
 from processes import linux_only, run_code, unsanitized
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from pysvm import SVC, SVCCV, SVR, _threads
-from pysvm._threads import thread_count
+from pysvm import SVC, SVCCV, SVR
+from pysvm._model.threads import thread_count
 
 
 def fitted_values(seed):
@@ -84,7 +84,7 @@ def test_exit_while_daemon_threads_are_in_the_core():
 
 
 def test_the_default_follows_threadpoolctl(monkeypatch):
-    monkeypatch.setattr(_threads, "_REQUESTED", 0)
+    monkeypatch.setattr("pysvm._model.threads._REQUESTED", 0)
     cores = joblib.cpu_count()
     assert [thread_count(n) for n in (None, -1, -2, 5)] == [cores, cores, max(1, cores - 1), 5]
     with threadpool_limits(1):
@@ -98,7 +98,7 @@ def test_the_default_follows_threadpoolctl(monkeypatch):
 def test_omp_num_threads_is_read_once_at_import(setting, limit):
     code = f"""
         import os
-        from pysvm._threads import thread_count
+        from pysvm._model.threads import thread_count
         print(thread_count(None))
         os.environ["OMP_NUM_THREADS"] = "{99 if limit else 1}"
         print(thread_count(None))
@@ -111,7 +111,7 @@ def test_omp_num_threads_is_read_once_at_import(setting, limit):
 def test_the_default_follows_affinity_and_the_callers_is_left_alone():
     run_code("""
         import os
-        from pysvm._threads import thread_count
+        from pysvm._model.threads import thread_count
         cores = os.sched_getaffinity(0)
         for _ in range(50):
             pysvm.SVC().fit(*sample("SVC", 1500, classes=5))

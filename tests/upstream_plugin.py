@@ -6,6 +6,7 @@ import pytest
 from sklearn.svm import _base
 
 import pysvm
+from pysvm._estimator import fitting
 
 #: They ask for the warnings that come before scikit-learn drops a feature which pysvm keeps.
 DEPRECATIONS = ("test_probability_raises_futurewarning", "test_svc_nusvc_probA_probB_deprecated")
@@ -22,14 +23,14 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "thread_unsafe: scikit-learn's own marker")
     pysvm.patch_sklearn()
     _base.BaseLibSVM.fit = refuse
-    train = pysvm._base.BaseSVM._pysvm_read
+    spec_of = fitting.spec_of
 
-    @functools.wraps(train)
+    @functools.wraps(spec_of)
     def noting(*args):
         fitted_ours.add(current)
-        return train(*args)
+        return spec_of(*args)
 
-    pysvm._base.BaseSVM._pysvm_read = noting
+    fitting.spec_of = noting
 
 
 def pytest_collection_modifyitems(items):

@@ -1,18 +1,28 @@
 """Estimators to and from LIBSVM's model files."""
 
-import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from pysvm._base import BaseSVM
+from pysvm._catalog import estimator_from
+from pysvm._estimator.base import BaseSVM
+from pysvm._estimator.packing import model_of
+from pysvm._model.fitted import FittedModel
+from pysvm._model.kernels import KernelSpec
+from pysvm._model.rounding import for_export, for_import
 from pysvm._typing import Array, Matrix
+from pysvm._warnings import warn
+from pysvm.io._estimators import svm_in
 from pysvm.io._files import FilePath
-from pysvm.io._libsvm_format import KERNEL_KEYS, ModelFile, read_model_file, write_model_file
-from pysvm.io._parts import Kernel, Parts, estimator_from, fitted_model, parts_of
-from pysvm.io._rounding import for_export, for_import
+from pysvm.io._libsvm_format import (
+    KERNEL_KEYS,
+    KERNEL_NAME_OF,
+    ModelFile,
+    read_model_file,
+    write_model_file,
+)
 
 #: For `-b 1`. Unless they are sigmoids, the estimators only carry them along.
 _PROBABILITY_KEYS = ("probA", "probB", "prob_density_marks")
@@ -22,8 +32,14 @@ _HUGE_INTERCEPT = 1e300
 _HOPELESS_OFFSET = 100.0
 
 
-def kernel_name(kernel_type: str) -> str:
-    return "poly" if kernel_type == "polynomial" else kernel_type
+def _kernel_type(kernel: KernelSpec) -> str:
+    for kernel_type, name in KERNEL_NAME_OF.items():
+        if name == kernel.name:
+            return kernel_type
+    raise ValueError(
+        f"A LIBSVM model file cannot hold the {kernel.name!r} kernel, which LIBSVM lacks. "
+        "Use pickle or skops."
+    )
 
 
 def with_columns(X: Matrix, width: int, shift: int = 0) -> Matrix:
@@ -57,77 +73,76 @@ def _with_entries_in(columns: set[int], vectors: Matrix) -> Matrix:
     return sp.csr_array((values, (rows, np.concat([entries.col, unused]))), shape=entries.shape)
 
 
-def to_model_file(parts: Parts, first_index: int) -> ModelFile:
+def to_model_file(model: FittedModel, first_index: int) -> ModelFile:
     """`first_index` is what the file calls the model's first column."""
-    kernel_type = "polynomial" if parts.kernel.name == "poly" else parts.kernel.name
-    classes = len(parts.classes) if parts.is_classifier else 2
+    kernel_type = _kernel_type(model.kernel)
+    classes = len(model.classes) if model.is_classifier else 2
     pairs = classes * (classes - 1) // 2  # in a file, one class has none
     header = {
-        "svm_type": parts.kind,
+        "svm_type": model.formulation,
         "kernel_type": kernel_type,
-        **{key: getattr(parts.kernel, key) for key in KERNEL_KEYS.get(kernel_type, ())},
+        **{key: getattr(model.kernel, key) for key in KERNEL_KEYS.get(kernel_type, ())},
         "nr_class": classes,
-        "total_sv": len(parts.support),
-        "rho": -parts.intercepts[:pairs],
-        **{key: parts.file_notes[key] for key in _PROBABILITY_KEYS if key in parts.file_notes},
+        "total_sv": len(model.support),
+        "rho": -model.intercepts[:pairs],
+        **{key: model.file_notes[key] for key in _PROBABILITY_KEYS if key in model.file_notes},
     }
-    if parts.is_classifier:
-        header.update(label=_whole_labels(parts.classes), nr_sv=parts.counts)
-    if len(parts.slopes):
-        header.update(probA=parts.slopes[:pairs], probB=parts.offsets[:pairs])
+    if model.is_classifier:
+        header.update(label=_whole_labels(model.classes), nr_sv=model.counts)
+    if len(model.slopes):
+        header.update(probA=model.slopes[:pairs], probB=model.offsets[:pairs])
     if kernel_type == "precomputed":
-        vectors = sp.csr_array(parts.support[:, np.newaxis].astype(np.int64) + 1)
+        vectors = sp.csr_array(model.support[:, np.newaxis].astype(np.int64) + 1)
     else:
-        vectors = with_columns(sp.csr_array(parts.vectors), parts.width + first_index, first_index)
-    return ModelFile(header, parts.coefficients, vectors)
+        vectors = with_columns(sp.csr_array(model.vectors), model.width + first_index, first_index)
+    return ModelFile(header, model.coefficients, vectors)
 
 
-def _with_definite_pairs(parts: Parts) -> Parts:
+def _with_definite_pairs(model: FittedModel) -> FittedModel:
     """A classifier with LIBSVM's verdicts on infinity and NaN, but no NaN in its arithmetic.
 
     There, NaN votes for the second class of a pair, and gives it all the probability.
     """
-    if np.isfinite(np.concat([parts.intercepts, parts.slopes, parts.offsets])).all():
-        return parts
-    pair_of = parts.pair_of_coefficients()
-    has_failed = np.isnan(parts.intercepts)
-    has_failed[pair_of[~np.isfinite(parts.coefficients)]] = True
+    if np.isfinite(np.concat([model.intercepts, model.slopes, model.offsets])).all():
+        return model
+    pair_of = model.pair_of_coefficients()
+    has_failed = np.isnan(model.intercepts)
+    has_failed[pair_of[~np.isfinite(model.coefficients)]] = True
     if has_failed.any():
-        warnings.warn(
+        warn(
             f"LIBSVM failed to train {has_failed.sum()} of this model's pairs of classes. As in "
-            "LIBSVM, each of those always votes for its second class.",
-            stacklevel=4,
+            "LIBSVM, each of those always votes for its second class."
         )
-    intercepts = np.where(has_failed, -np.inf, parts.intercepts)
-    parts = replace(parts, coefficients=np.where(has_failed[pair_of], 0.0, parts.coefficients))
-    if len(parts.slopes):
+    intercepts = np.where(has_failed, -np.inf, model.intercepts)
+    model = replace(model, coefficients=np.where(has_failed[pair_of], 0.0, model.coefficients))
+    if len(model.slopes):
         with np.errstate(invalid="ignore"):
-            is_lost = has_failed | np.isnan(parts.slopes * intercepts + parts.offsets)
+            is_lost = has_failed | np.isnan(model.slopes * intercepts + model.offsets)
         rising = np.sign(intercepts) * np.isinf(intercepts)
-        parts = replace(
-            parts,
-            slopes=np.where(is_lost, rising, parts.slopes),
-            offsets=np.where(is_lost, _HOPELESS_OFFSET, parts.offsets),
+        model = replace(
+            model,
+            slopes=np.where(is_lost, rising, model.slopes),
+            offsets=np.where(is_lost, _HOPELESS_OFFSET, model.offsets),
         )
-        if len(parts.support):  # pysvm would give no probability to a class without vectors
-            gaps = np.cumsum(parts.counts)[parts.counts == 0]
-            parts = parts.with_vectors_at(
-                np.insert(np.arange(len(parts.support)), gaps, 0),
-                np.maximum(parts.counts, 1),
-                np.insert(parts.coefficients, gaps, 0.0, axis=1),
+        if len(model.support):  # pysvm would give no probability to a class without vectors
+            gaps = np.cumsum(model.counts)[model.counts == 0]
+            model = model.with_vectors_at(
+                np.insert(np.arange(len(model.support)), gaps, 0),
+                np.maximum(model.counts, 1),
+                np.insert(model.coefficients, gaps, 0.0, axis=1),
             )
     if len(intercepts) > 1:  # a class's score adds up its pairs
         intercepts = intercepts.clip(-_HUGE_INTERCEPT, _HUGE_INTERCEPT)
-    return replace(parts, intercepts=intercepts)
+    return replace(model, intercepts=intercepts)
 
 
-def from_model_file(file: ModelFile, first_index: int) -> Parts:
+def from_model_file(file: ModelFile, first_index: int) -> FittedModel:
     """As narrow as the model allows, and with the classes in the file's order."""
     header = file.header
     parameters = {key: header[key] for key in KERNEL_KEYS.get(header["kernel_type"], ())}
-    kernel = Kernel(kernel_name(header["kernel_type"]), **parameters)
+    kernel = KernelSpec(KERNEL_NAME_OF[header["kernel_type"]], **parameters)
     notes = {key: header[key] for key in _PROBABILITY_KEYS if key in header}
-    if kernel.name == "precomputed":
+    if kernel.is_precomputed:
         support, vectors = file.vectors.data.astype(int) - 1, np.empty((0, 0))
         width = int(support.max(initial=0)) + 1
     else:
@@ -136,8 +151,8 @@ def from_model_file(file: ModelFile, first_index: int) -> Parts:
         vectors = with_columns(file.vectors, width, -first_index)
         notes["first_index"] = first_index
     has_pairs = header["nr_class"] > 1
-    parts = Parts(
-        kind=header["svm_type"],
+    model = FittedModel(
+        formulation=header["svm_type"],
         kernel=kernel,
         width=width,
         support=support,
@@ -147,12 +162,12 @@ def from_model_file(file: ModelFile, first_index: int) -> Parts:
         intercepts=-header["rho"] if has_pairs else np.zeros(1),
         file_notes=notes,
     )
-    if not parts.is_classifier:
-        return parts
-    parts = replace(parts, classes=header["label"], counts=header["nr_sv"])
+    if not model.is_classifier:
+        return model
+    model = replace(model, classes=header["label"], counts=header["nr_sv"])
     if has_pairs and "probA" in header:
-        parts = replace(parts, slopes=notes.pop("probA"), offsets=notes.pop("probB"))
-    return _with_definite_pairs(parts)
+        model = replace(model, slopes=notes.pop("probA"), offsets=notes.pop("probB"))
+    return _with_definite_pairs(model)
 
 
 def save_libsvm_model(estimator: Any, path: FilePath) -> None:
@@ -169,21 +184,19 @@ def save_libsvm_model(estimator: Any, path: FilePath) -> None:
     path : str or path-like
         A name that ends in ``.gz`` or ``.bz2`` is compressed.
     """
-    model = fitted_model(estimator)
-    parts = parts_of(model)
-    if parts.kernel_call:
+    svm = svm_in(estimator)
+    model = model_of(svm)
+    if model.kernel_call:
         raise ValueError("A LIBSVM model file cannot hold a callable kernel. Use pickle or skops.")
-    if len(parts.classes) > 2 and model.break_ties:
+    if len(model.classes) > 2 and svm.break_ties:
         raise ValueError("A LIBSVM model file cannot hold break_ties=True. Set it to False first.")
-    if parts.tie_order is not None:
-        parts = parts.with_classes_in(parts.tie_order)
-    parts = for_export(parts)
-    first_index = parts.file_notes.get("first_index", 1)
-    if parts.kernel.name != "precomputed":
+    model = for_export(model.with_classes_in(model.tie_order()))
+    first_index = model.file_notes.get("first_index", 1)
+    if not model.kernel.is_precomputed:
         # The format has neither a width nor a first index, so explicit zeros record them.
-        ends = {parts.width - 1} if first_index else {0, parts.width - 1}
-        parts = replace(parts, vectors=_with_entries_in(ends, parts.vectors))
-    write_model_file(to_model_file(parts, first_index), path)
+        ends = {model.width - 1} if first_index else {0, model.width - 1}
+        model = replace(model, vectors=_with_entries_in(ends, model.vectors))
+    write_model_file(to_model_file(model, first_index), path)
 
 
 def load_libsvm_model(
@@ -210,14 +223,14 @@ def load_libsvm_model(
         defaults.
     """
     file = read_model_file(path)
-    parts = from_model_file(file, first_index=int(not zero_based and file.vectors.indices.all()))
+    model = from_model_file(file, first_index=int(not zero_based and file.vectors.indices.all()))
     if n_features is not None:
-        if n_features < parts.width:
-            raise ValueError(f"n_features is {n_features}, but {path} uses {parts.width} columns.")
-        if parts.kernel.name != "precomputed":
-            parts = replace(parts, vectors=with_columns(parts.vectors, n_features))
-        parts = replace(parts, width=n_features)
-    parts = for_import(parts.with_classes_in(np.argsort(parts.classes)))
-    if parts.kernel.name != "precomputed":
-        parts = replace(parts, support=np.arange(len(parts.support)))
-    return estimator_from(parts)
+        if n_features < model.width:
+            raise ValueError(f"n_features is {n_features}, but {path} uses {model.width} columns.")
+        if not model.kernel.is_precomputed:
+            model = replace(model, vectors=with_columns(model.vectors, n_features))
+        model = replace(model, width=n_features)
+    model = for_import(model.with_classes_in(np.argsort(model.classes)))
+    if not model.kernel.is_precomputed:
+        model = replace(model, support=np.arange(len(model.support)))
+    return estimator_from(model)

@@ -1,7 +1,6 @@
 """LIBSVM's model file, read and written as it stands. docs/formats.md describes it."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -10,15 +9,19 @@ import numpy as np
 import scipy.sparse as sp
 
 from pysvm import _core
+from pysvm._model.csr import canonical_csr
+from pysvm._model.limits import MAX_CLASSES, MAX_FEATURES
+from pysvm._model.problem import CLASSIFIERS
 from pysvm._typing import Floats, Matrix
-from pysvm._validation import MAX_CLASSES, MAX_FEATURES, canonical_csr
+from pysvm._warnings import warn
 from pysvm.io._files import READ_ERRORS, FilePath, open_text, replacing
 from pysvm.io._numbers import respelled
 
 #: In the order of svm-train's -s and -t.
 SVM_TYPES = ("c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr")
 KERNEL_TYPES = ("linear", "polynomial", "rbf", "sigmoid", "precomputed")
-_CLASSIFIER_TYPES = SVM_TYPES[:2]
+#: pysvm's name for each.
+KERNEL_NAME_OF = dict(zip(KERNEL_TYPES, KERNEL_TYPES, strict=True), polynomial="poly")
 #: A one-class model's probabilities come from this many marks, half on each side of the boundary.
 DENSITY_MARKS = 10
 KERNEL_KEYS = {
@@ -128,7 +131,7 @@ class _Reader:
             if np.any(header.get(key, 0) < 0):
                 self._fail(f"{key} must not be negative", key)
 
-        is_classifier, classes = header["svm_type"] in _CLASSIFIER_TYPES, header["nr_class"]
+        is_classifier, classes = header["svm_type"] in CLASSIFIERS, header["nr_class"]
         least, most = (1, MAX_CLASSES) if is_classifier else (2, 2)
         if not least <= classes <= most:
             self._fail(f"nr_class must be at least {least} and at most {most}", "nr_class")
@@ -188,10 +191,9 @@ class _Reader:
         if len(rows) < total:
             self._fail(f"the file ends after {len(rows)} of its {total} support vectors")
         if rows and not line.endswith("\n"):
-            warnings.warn(
+            warn(
                 f"{self._path}, line {self._number}: there is no final line break, so the file "
-                "may be cut short",
-                stacklevel=4,
+                "may be cut short"
             )
 
         pairs = np.concatenate([np.empty(0), *(row[count:] for row in rows)])

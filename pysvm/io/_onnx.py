@@ -1,14 +1,16 @@
 """Export to ONNX. The library is optional, so only the call imports it."""
 
-import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import DTypeLike
 
-from pysvm.io._parts import Parts, fitted_model, parts_of
-from pysvm.io._rounding import for_export
+from pysvm._estimator.packing import model_of
+from pysvm._model.fitted import FittedModel
+from pysvm._model.rounding import for_export
+from pysvm._warnings import warn
+from pysvm.io._estimators import svm_in
 
 if TYPE_CHECKING:
     from onnx import ModelProto
@@ -17,10 +19,10 @@ if TYPE_CHECKING:
 _HARMLESS_ROUNDING = 1e-3
 
 
-def _warn_if_float32_blurs_a_column(parts: Parts) -> None:
-    if len(parts.support) == 0 or parts.kernel.name == "precomputed":
+def _warn_if_float32_blurs_a_column(model: FittedModel) -> None:
+    if len(model.support) == 0 or model.kernel.is_precomputed:
         return
-    vectors = sp.coo_array(parts.vectors)
+    vectors = sp.coo_array(model.vectors)
     used, places = np.unique(vectors.col, return_inverse=True)
     # A column with a zero in it spans its own size, so only full ones can be blurred.
     full = used[np.bincount(places) == vectors.shape[0]]
@@ -30,10 +32,9 @@ def _warn_if_float32_blurs_a_column(parts: Parts) -> None:
     ranges = np.ptp(values, axis=0)
     blurred = full[(ranges > 0) & (loss > _HARMLESS_ROUNDING * ranges)]
     if len(blurred):
-        warnings.warn(
+        warn(
             f"float32 is too coarse for the values of column {blurred[0]}, so rows will change "
-            "when they are cast for this graph. Pass dtype='float64'.",
-            stacklevel=3,
+            "when they are cast for this graph. Pass dtype='float64'."
         )
 
 
@@ -64,19 +65,19 @@ def to_onnx(estimator: Any, *, dtype: DTypeLike = "float32") -> "ModelProto":  #
     input_type = np.dtype(dtype)
     if input_type not in (np.float32, np.float64):
         raise ValueError(f"dtype must be float32 or float64; got {input_type}.")
-    model = fitted_model(estimator)
-    parts = parts_of(model)
-    if parts.kernel_call:
+    svm = svm_in(estimator)
+    model = model_of(svm)
+    if model.kernel_call:
         raise ValueError(
             "ONNX cannot hold a callable kernel. Fit with kernel='precomputed', and give the "
             "graph the kernel's values."
         )
-    break_ties = parts.is_classifier and model.break_ties
-    by_class = parts.is_classifier and model.decision_function_shape == "ovr"
+    break_ties = model.is_classifier and svm.break_ties
+    by_class = model.is_classifier and svm.decision_function_shape == "ovr"
     if break_ties and not by_class:
         raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
     if input_type == np.float32:
-        _warn_if_float32_blurs_a_column(parts)
-    if parts.kernel.name != "linear":  # the graph always holds a linear model as its normals
-        parts = for_export(parts)
-    return build_model(parts, input_type, by_class=by_class, break_ties=break_ties)
+        _warn_if_float32_blurs_a_column(model)
+    if model.kernel.name != "linear":  # the graph always holds a linear model as its normals
+        model = for_export(model)
+    return build_model(model, input_type, by_class=by_class, break_ties=break_ties)

@@ -8,10 +8,10 @@ import numpy as np
 import scipy.sparse as sp
 from onnx import TensorProto
 
+from pysvm._model.fitted import FittedModel
+from pysvm._model.prediction import normals
 from pysvm._typing import Matrix
 from pysvm.io._onnx_graph import Graph
-from pysvm.io._parts import Parts
-from pysvm.io._rounding import normals
 
 #: Where gamma times a square is larger, |x|^2 - 2 x.v + |v|^2 would lose over three digits.
 _LARGEST_EXPANDED_TERM = 1e3
@@ -43,14 +43,19 @@ def _squared_distances(graph: Graph, rows: str, vectors: Matrix, gamma: float) -
     return graph.fold(add_column, [distances], [row_columns, vector_columns])[0]
 
 
-def _kernel_values(graph: Graph, rows: str, parts: Parts) -> str:
-    name, gamma, coef0, degree = parts.kernel
+def _kernel_values(graph: Graph, rows: str, model: FittedModel) -> str:
+    name, gamma, coef0, degree = model.kernel
     if name == "precomputed":
-        return graph("Gather", rows, parts.support, axis=1)
+        return graph("Gather", rows, model.support, axis=1)
     if name == "rbf":
-        distances = _squared_distances(graph, rows, parts.vectors, gamma)
+        distances = _squared_distances(graph, rows, model.vectors, gamma)
         return graph("Exp", graph("Mul", distances, -gamma))
-    arguments = graph("Add", graph.times(rows, gamma * parts.vectors.T), coef0)
+    if name not in ("poly", "sigmoid"):
+        raise ValueError(
+            f"to_onnx has no graph for the {name!r} kernel. Fit with kernel='precomputed', and "
+            "give the graph the kernel's values."
+        )
+    arguments = graph("Add", graph.times(rows, gamma * model.vectors.T), coef0)
     return graph("Tanh", arguments) if name == "sigmoid" else graph("Pow", arguments, float(degree))
 
 
@@ -61,12 +66,12 @@ def _zero_if_finite(graph: Graph, rows: str) -> str:
     return graph("Gather", [0.0], index, name="Input X contains NaN or infinity")
 
 
-def pair_values(graph: Graph, rows: str, parts: Parts) -> str:
+def pair_values(graph: Graph, rows: str, model: FittedModel) -> str:
     """Of shape (rows, pairs), and positive for the first class of a pair."""
-    if len(parts.support) == 0:
-        sums = graph.times(graph("Gather", rows, [0], axis=1), np.zeros((1, len(parts.intercepts))))
-    elif parts.kernel.name == "linear":
-        sums = graph.times(rows, normals(parts).T)
+    if len(model.support) == 0:
+        sums = graph.times(graph("Gather", rows, [0], axis=1), np.zeros((1, len(model.intercepts))))
+    elif model.kernel.name == "linear":
+        sums = graph.times(rows, normals(model).T)
     else:
-        sums = graph.times(_kernel_values(graph, rows, parts), parts.coefficients_by_pair().T)
-    return graph("Add", sums, graph("Add", parts.intercepts, _zero_if_finite(graph, rows)))
+        sums = graph.times(_kernel_values(graph, rows, model), model.coefficients_by_pair().T)
+    return graph("Add", sums, graph("Add", model.intercepts, _zero_if_finite(graph, rows)))

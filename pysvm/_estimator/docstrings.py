@@ -1,0 +1,174 @@
+"""The parts of the estimators' docstrings that they share."""
+
+import inspect
+import textwrap
+from collections.abc import Callable
+
+#: For each parameter, its type and its description. The default comes from the signature.
+_PARAMETERS = {
+    "C": ("float", "The cost of a unit of error. ``numpy.inf`` asks for a hard margin."),
+    "Cs": (
+        "int or array-like",
+        "The values of C to try, or how many to spread over a range that suits the data.",
+    ),
+    "break_ties": (
+        "bool",
+        "With more than two classes, predict the class with the highest ``decision_function`` "
+        "rather than the first of those with the most votes.",
+    ),
+    "cache_size": ("float", "Megabytes for kernel values, over all threads and pairs of classes."),
+    "class_weight": (
+        'dict, "balanced" or None',
+        'Multiplies the weights of the rows of each class. "balanced" is '
+        "``n_samples / (n_classes * count)``.",
+    ),
+    "coef0": ("float", "The constant of the poly and sigmoid kernels."),
+    "cv": (
+        "int, splitter, iterable or None",
+        "As for ``GridSearchCV``. None means five folds, stratified for a classifier.",
+    ),
+    "decision_function_shape": (
+        '{"ovr", "ovo"}',
+        "Whether ``decision_function`` has a column for each class or for each pair of classes.",
+    ),
+    "degree": ("int", "The degree of the poly kernel."),
+    "epsilon": ("float", "Errors up to this size cost nothing."),
+    "epsilons": (
+        "int or array-like",
+        "The values of epsilon to try, or how many to spread over a range that suits the targets.",
+    ),
+    "gamma": (
+        '{"scale", "auto"} or float',
+        'The coefficient of the rbf, poly and sigmoid kernels. "scale" is '
+        '``1 / (n_features * X.var())`` and "auto" is ``1 / n_features``.',
+    ),
+    "gammas": (
+        "int or array-like",
+        "The values of gamma to try, or how many to spread over a range that suits the data. "
+        '"scale" is worked out on each training fold. The linear kernel ignores a list, with a '
+        "warning. A precomputed or callable kernel refuses one.",
+    ),
+    "kernel": (
+        '{"linear", "poly", "rbf", "sigmoid", "precomputed"} or callable',
+        "A callable takes two collections of rows and returns the matrix of their kernel values.",
+    ),
+    "max_iter": ("int", "The most SMO steps for each binary problem. -1 means no limit."),
+    "max_time": (
+        "float or None",
+        "Seconds from the start of ``fit`` after which it winds up, with a usable model and a "
+        "warning.",
+    ),
+    "n_jobs": (
+        "int or None",
+        "The number of threads. None and -1 mean all that the process may use, and -2 one fewer. "
+        "It never changes the result.",
+    ),
+    "nu": (
+        "float",
+        "In (0, 1]. At most this share of the rows are margin errors, and at least this share "
+        "are support vectors.",
+    ),
+    "probability": (
+        "bool",
+        "Also fit ``predict_proba``, by Platt scaling on five stratified folds.",
+    ),
+    "random_state": (
+        "int, RandomState instance or None",
+        "Shuffles the folds of ``probability=True``. Nothing else is random.",
+    ),
+    "refit": ("bool", "Fit ``best_estimator_`` on all the data, so that the search can predict."),
+    "scoring": (
+        "str, callable or None",
+        "Any one scikit-learn scorer. None means accuracy or R², which are the quickest.",
+    ),
+    "shrinking": ("bool", "Set aside variables that seem settled. They are checked at the end."),
+    "tol": ("float", "The fit ends when the KKT gap is below this, or else warns."),
+    "verbose": ("bool or int", "Show a progress bar."),
+    "warm_start": (
+        "bool",
+        "Start from the last solution. It saves time after a change of C, with rows appended, "
+        "or after ``max_time`` ran out.",
+    ),
+}
+
+_MODEL_ATTRIBUTES = """\
+support_ : ndarray of shape (n_SV,)
+    The support vectors' positions among the rows given to ``fit``.
+support_vectors_ : {ndarray, sparse matrix} of shape (n_SV, n_features)
+    Empty for a precomputed or callable kernel.
+n_support_ : ndarray of shape (n_classes,) or (1,)
+    The number of support vectors in each class.
+dual_coef_ : {ndarray, sparse matrix} of shape (max(n_classes - 1, 1), n_SV)
+    The support vectors' coefficients, laid out as in scikit-learn.
+intercept_ : ndarray of shape (n_problems,)
+    One for each binary problem: each pair of classes, or the only one.
+coef_ : {ndarray, sparse matrix} of shape (n_problems, n_features)
+    The coefficients of the features. Linear kernel only.
+kkt_gap_ : ndarray of shape (n_problems,)
+    The largest violation of the optimality conditions, in float64. Compare it with ``tol``.
+    Infinite if ``max_time`` left no time to measure it.
+objective_ : ndarray of shape (n_problems,)
+    The dual objective, as the minimum that LIBSVM reports. NaN if the gap was not measured.
+n_iter_ : ndarray of shape (n_problems,) for a classifier, otherwise int
+    The number of SMO steps.
+fit_status_ : int
+    0 if the fit met ``tol``, and 1 if it warned.
+shape_fit_ : tuple of int
+    The shape of the training data.
+n_features_in_ : int
+    The number of features seen in ``fit``.
+feature_names_in_ : ndarray of shape (n_features_in_,)
+    Their names, if they were all strings."""
+
+_CLASS_ATTRIBUTES = """\
+classes_ : ndarray of shape (n_classes,)
+    The sorted labels.
+class_weight_ : ndarray of shape (n_classes,)
+    The weight of each class.
+probA_, probB_ : ndarray of shape (n_problems,) or (0,)
+    The slope and offset of each pair's sigmoid."""
+
+_SEARCH_ATTRIBUTES = """\
+best_params_ : dict
+    The point with the highest mean score; the first one in ``cv_results_`` among equals.
+best_score_ : float
+    Its mean score.
+best_index_ : int
+    Its position in ``cv_results_``.
+best_estimator_ : estimator
+    The model with those parameters, fitted on all the data. Only with ``refit=True``.
+n_iter_ : int or ndarray
+    The SMO steps of that fit.
+refit_time_ : float
+    Its seconds.
+cv_results_ : dict of ndarrays
+    The columns of ``GridSearchCV``, in its order of points. ``pandas.DataFrame`` reads it.
+n_splits_ : int
+    The number of folds.
+n_features_in_ : int
+    The number of features seen in ``fit``.
+feature_names_in_ : ndarray of shape (n_features_in_,)
+    Their names, if they were all strings."""
+
+
+def _describe(parameter: inspect.Parameter) -> str:
+    kind, text = _PARAMETERS[parameter.name]
+    body = textwrap.indent(textwrap.fill(text, 84), "    ")
+    return f"{parameter.name} : {kind}, default={parameter.default!r}\n{body}"
+
+
+def documented[Class: type](cls: Class) -> Class:
+    """Fill in the ``{placeholders}`` of a class's docstring."""
+    if cls.__doc__:
+        constructor: Callable[..., None] = cls.__dict__["__init__"]
+        parameters = list(inspect.signature(constructor).parameters.values())[1:]
+        text = inspect.cleandoc(cls.__doc__)
+        for placeholder, content in {
+            "{parameters}": "\n".join(map(_describe, parameters)),
+            "{model attributes}": _MODEL_ATTRIBUTES,
+            "{class attributes}": _CLASS_ATTRIBUTES,
+            "{search attributes}": _SEARCH_ATTRIBUTES,
+        }.items():
+            text = text.replace(placeholder, content)
+        cls.__doc__ = text
+    return cls

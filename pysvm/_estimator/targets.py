@@ -1,0 +1,79 @@
+"""Turns the y and the weights that users pass into arrays that the core reads."""
+
+import numpy as np
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from pysvm._model.blocks import all_finite, row_blocks
+from pysvm._model.limits import MAX_CLASSES, check_limit
+from pysvm._typing import Array, Estimator, Floats, Input
+
+#: Sorting a label, which may be a Python string, takes as long as copying this many numbers.
+_LABEL_COST = 32
+
+
+def check_targets(estimator: Estimator, y: Input, rows: int) -> Array:
+    """y as a 1-D array with one finite entry for each row."""
+    is_plain = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "fiubU"
+    if not is_plain or (y.dtype.kind == "f" and not all_finite(y)):
+        if y is None:
+            raise ValueError(
+                f"This {type(estimator).__name__} estimator requires y to be passed, "
+                "but the target y is None."
+            )
+        y = check_array(
+            column_or_1d(y, warn=True),
+            ensure_2d=False,
+            dtype=None,
+            input_name="y",
+            estimator=estimator,
+        )
+    if len(y) != rows:
+        raise ValueError(
+            f"Found input variables with inconsistent numbers of samples: [{rows}, {len(y)}]"
+        )
+    return np.asarray(y)
+
+
+def check_numeric_targets(estimator: Estimator, y: Input, rows: int) -> Floats:
+    y = check_targets(estimator, y, rows)
+    if y.dtype.kind not in "fiub":  # text or objects, which may stand for NaN
+        y = check_targets(estimator, y.astype(np.float64), rows)
+    return np.asarray(y, dtype=np.float64)
+
+
+def encode_labels(y: Array) -> tuple[Array, Floats]:
+    """The sorted classes, and the position of each label among them."""
+    blocks = row_blocks(len(y), _LABEL_COST) or [slice(0)]
+    if y.dtype.kind not in "fiubU":
+        check_classification_targets(y[blocks[0]])
+    found = [np.unique(y[block]) for block in blocks]
+    classes = found[0] if len(found) == 1 else np.unique(np.concatenate(found))
+    fractional = y.dtype.kind == "f" and (classes != np.floor(classes)).any()
+    # scikit-learn's check is slow. It speaks only of fractions, or of mostly distinct labels.
+    if y.dtype.kind in "fiubU" and (fractional or 2 * len(classes) > len(y)):
+        check_classification_targets(y)
+    if len(classes) < 2:
+        raise ValueError(
+            f"The number of classes has to be greater than one; got {len(classes)} class"
+        )
+    check_limit(len(classes), MAX_CLASSES, "classes")
+    places = np.empty(len(y))
+    for block in blocks:
+        places[block] = classes.searchsorted(y[block])
+    return classes, places
+
+
+def check_weights(sample_weight: Input, rows: int) -> Floats:
+    """The weights, with negative ones raised to zero."""
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    if weights.ndim == 0:
+        weights = np.full(rows, weights)
+    if weights.shape != (rows,):
+        raise ValueError(
+            "sample_weight and X have incompatible shapes: "
+            f"{weights.shape} for the weights, but {rows} rows."
+        )
+    if not all_finite(weights):
+        raise ValueError("Input sample_weight contains NaN or infinity.")
+    return np.maximum(weights, 0.0) if np.signbit(weights).any() else weights

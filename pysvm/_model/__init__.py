@@ -1,0 +1,4 @@
+"""Problems, fits and fitted models as frozen values. Nothing here imports scikit-learn.
+
+``fit(FitSpec, TrainingData)`` gives a `FittedModel`, and ``predict`` applies it.
+"""

@@ -1,0 +1,181 @@
+"""Fits by the core: one alone, or a grid of them that share their work."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pysvm import _core
+from pysvm._model.blocks import core_layout, take
+from pysvm._model.fitted import FitReport, FittedModel
+from pysvm._model.kernels import KERNELS_WITH_GAMMA, KernelSpec, call_kernel
+from pysvm._model.problem import NOT_FINITE, FitSpec, TrainingData
+from pysvm._model.threads import thread_count
+from pysvm._model.warm_start import starting_point
+from pysvm._typing import Array, Floats, Matrix, OnProgress
+
+
+class CoreMatrix(NamedTuple):
+    """The training rows, or a callable kernel's values on them, and the core's view of those."""
+
+    values: Matrix
+    view: _core.Data
+
+    def scale_gamma(self) -> float:
+        variance = self.view.variance()
+        return 1 / (self.values.shape[1] * variance) if variance != 0 else 1.0
+
+
+def core_matrix(spec: FitSpec, rows: Matrix) -> CoreMatrix:
+    values = core_layout(call_kernel(spec.kernel, rows, rows) if callable(spec.kernel) else rows)
+    return CoreMatrix(values, _core.Data(values, thread_count(spec.n_jobs)))
+
+
+def resolve_kernel(spec: FitSpec, matrix: CoreMatrix) -> KernelSpec:
+    """With gamma as a number. A kernel that has none is spared the pass that "scale" takes."""
+    name, gamma = spec.kernel_name, spec.gamma
+    if name not in KERNELS_WITH_GAMMA:
+        gamma = 0.0
+    elif gamma == "scale":
+        gamma = matrix.scale_gamma()
+    elif gamma == "auto":
+        gamma = 1 / matrix.values.shape[1]
+    return KernelSpec(name, float(gamma), spec.coef0, spec.degree)
+
+
+def _limits(spec: FitSpec, seconds: float = math.inf) -> _core.Limits:
+    steps = min(spec.max_iter, 2**62)  # the core counts in 64 bits
+    return _core.Limits(spec.tol, spec.shrinking, steps, seconds, spec.cache_size)
+
+
+def _overflow(error: OverflowError) -> ValueError:
+    return ValueError(
+        f"{NOT_FINITE}: {error}. The input data may contain large values and need to be "
+        "preprocessed."
+    )
+
+
+def _model_from(
+    result: dict[str, Any],
+    spec: FitSpec,
+    data: TrainingData,
+    values: Matrix,
+    kernel: KernelSpec,
+    C: float,
+) -> FittedModel:
+    support, sigmoids = result["support"], 0 if spec.seed is None else None
+    vectors = np.empty((0, 0)) if kernel.is_precomputed else take(values, support, dtype=np.float64)
+    return FittedModel(
+        formulation=spec.formulation,
+        kernel=kernel,
+        width=values.shape[1],
+        support=support,
+        vectors=vectors,
+        counts=result["counts"],
+        coefficients=result["coefficients"],
+        intercepts=result["intercepts"],
+        classes=data.classes,
+        slopes=result["slopes"][:sigmoids],
+        offsets=result["offsets"][:sigmoids],
+        kernel_call=(spec.kernel, data.rows) if callable(spec.kernel) else None,
+        C=C,
+        report=FitReport(result["steps"], result["statuses"], result["gaps"], result["objectives"]),
+    )
+
+
+def fit(
+    spec: FitSpec,
+    data: TrainingData,
+    matrix: CoreMatrix | None = None,
+    *,
+    earlier: FittedModel | None = None,
+    started: float | None = None,
+    on_progress: OnProgress | None = None,
+) -> FittedModel:
+    """Fit a model. One that falls short of `tol` says so in its report.
+
+    Fits of the same rows may share their `matrix`. An `earlier` model gives a warm start.
+    `max_time` counts from the monotonic time `started`.
+    """
+    started = time.monotonic() if started is None else started
+    matrix = matrix or core_matrix(spec, data.rows)
+    kernel, classes = resolve_kernel(spec, matrix), data.class_count
+    start = None if earlier is None else starting_point(earlier, matrix.values, classes, spec.C)
+    allowed = math.inf if spec.max_time is None else float(spec.max_time)
+    try:
+        result = _core.train(
+            matrix.view,
+            getattr(_core.Formulation, spec.formulation),
+            data.targets,
+            classes,
+            data.weights,
+            _core.Kernel(*kernel),
+            _core.Setting(spec.C, spec.nu, spec.epsilon),
+            _limits(spec, allowed - (time.monotonic() - started)),
+            None if spec.seed is None else (spec.seed, data.sample_weights),
+            start,
+            on_progress,
+        )
+    except OverflowError as error:
+        raise _overflow(error) from None
+    if on_progress:
+        converged = result["statuses"] == _core.Status.converged.value
+        on_progress(int(converged.sum()), len(converged), result["gaps"].max())
+    return _model_from(result, spec, data, matrix.values, kernel, spec.C)
+
+
+class Fold(NamedTuple):
+    """Weights for all rows, which are zero outside the training part, and the rows to predict."""
+
+    weights: Floats
+    sample_weights: Floats
+    test: Array
+
+
+class GridFits(NamedTuple):
+    """The last three are of shape (kernels, settings, folds), and the models in that order."""
+
+    models: Iterator[FittedModel]  #: Each copies its vectors only when its turn comes.
+    predictions: Floats  #: Without models: (kernels, settings, all the folds' test rows).
+    seconds: Floats
+    statuses: Array
+    gaps: Floats
+
+
+def fit_grid(
+    spec: FitSpec,
+    data: TrainingData,
+    matrix: CoreMatrix,
+    kernels: Sequence[KernelSpec],
+    settings: Sequence[tuple[float, float]],
+    folds: Sequence[Fold],
+    *,
+    keep_models: bool,
+    on_progress: OnProgress | None = None,
+) -> GridFits:
+    """Fit each kernel at each (C, epsilon) on each fold. The problems must be convex."""
+    try:
+        result = _core.search(
+            matrix.view,
+            getattr(_core.Formulation, spec.formulation),
+            data.targets,
+            data.class_count,
+            folds,
+            [_core.Kernel(*kernel) for kernel in kernels],
+            [_core.Setting(C, spec.nu, epsilon) for C, epsilon in settings],
+            _limits(spec),
+            keep_models,
+            spec.seed,
+            on_progress,
+        )
+    except OverflowError as error:
+        raise _overflow(error) from None
+    shape = (len(kernels), len(settings), len(folds))
+    models = (
+        _model_from(fitted, spec, data, matrix.values, kernels[kernel], settings[setting][0])
+        for fitted, (kernel, setting, _) in zip(result["models"], np.ndindex(shape), strict=False)
+    )
+    tables = (result[name].reshape(shape) for name in ("seconds", "statuses", "gaps"))
+    return GridFits(models, result["predictions"].reshape(*shape[:2], -1), *tables)
