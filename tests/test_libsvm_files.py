@@ -317,7 +317,7 @@ def test_a_rho_that_is_not_finite(classes, flags, tmp_path):
     if "-b 1" in flags:
         expected = libsvm_outputs(path, X.tolist(), "-b 1")[1]
         order = np.argsort([7, -2, 9, 3][:classes])
-        assert_allclose(model.predict_proba(X), expected[:, order], atol=5e-3)
+        assert_allclose(model.predict_proba(X), expected[:, order], atol=1e-10)
         assert_allclose(libsvm_outputs(tmp_path / "again", X.tolist(), "-b 1")[1], expected)
 
 

@@ -121,11 +121,15 @@ def _readable(matrix: Matrix) -> Matrix:
 def model_in(state: State, formulation: str) -> FittedModel:
     """The model that the attributes now describe. It shares their arrays, and has no report."""
     kernel, counts = KernelSpec(*state["_pysvm_kernel"]), state["_n_support"]
-    coefficients, intercepts = _readable(state["dual_coef_"]), np.asarray(state["intercept_"])
+    coefficients, intercepts = (
+        _readable(state["dual_coef_"]),
+        np.asarray(state["intercept_"], float),
+    )
     if not isinstance(coefficients, np.ndarray):
         coefficients = coefficients.toarray()
+    coefficients = coefficients.astype(np.float64, casting="same_kind", copy=False)
     if public_sign(len(counts)) < 0:
-        coefficients, intercepts = -1.0 * coefficients, -1.0 * intercepts
+        coefficients, intercepts = -coefficients, -intercepts
     has_classes = formulation in CLASSIFIERS  # a regressor's subclass may have its own `classes_`
     model = FittedModel(
         formulation=formulation,

@@ -1,7 +1,6 @@
 """An estimator's outputs, from a packed copy of its model that keeps up with its attributes."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +68,7 @@ class PackedModel:
         if is_new and few_rows and isinstance(model.vectors, np.ndarray):
             return pack(model, threads, single_use=True)
         if not is_sealed(model.vectors):  # the core borrows them
-            model = replace(model, vectors=model.vectors.copy())
+            model = model._replace(vectors=model.vectors.copy())
         tests = [test for array in arrays for test in watchers(array)]
         self._held = held = _Packing(pack(model, threads), *arrays, counts.tobytes(), tests)
         return held.predictor

@@ -1,7 +1,6 @@
 """From an estimator's parameters and the arguments of ``fit`` to a problem."""
 
 import copy
-from dataclasses import replace
 
 import numpy as np
 import scipy.sparse as sp
@@ -48,7 +47,14 @@ def seeded(estimator: Estimator, spec: FitSpec) -> FitSpec:
     """Only a fit with probabilities draws from the estimator's generator."""
     if not (spec.is_classifier and wants_probabilities(estimator)):
         return spec
-    return replace(spec, seed=int(check_random_state(estimator.random_state).randint(2**31 - 1)))
+    generator = check_random_state(estimator.random_state)
+    return spec._replace(seed=int(generator.randint(2**31 - 1)))
+
+
+def _ones(count: int) -> Floats:
+    ones = np.empty(count)
+    ones.fill(1.0)  # on a few rows, `np.ones` takes three times as long
+    return ones
 
 
 def _class_weights(estimator: Estimator, classes: Array, numbers: Array) -> Floats:
@@ -68,10 +74,12 @@ def weighed(
     targets: Floats,
     sample_weights: Floats | None,
     classes: Array,
-    feature_names: Array | None = None,
+    names: Array | None = None,
 ) -> TrainingData:
     """The data with the estimator's class weights. Raises if it leaves nothing to learn."""
-    if spec.is_classifier and estimator.class_weight is not None:
+    has_class_weights = spec.is_classifier and estimator.class_weight is not None
+    may_be_refused = has_class_weights or sample_weights is not None or spec.formulation == "nu_svc"
+    if has_class_weights:
         if sample_weights is None:
             sample_weights = np.broadcast_to(1.0, len(targets))  # takes no memory
         numbers = targets.astype(np.intp)
@@ -79,14 +87,11 @@ def weighed(
         weights = np.maximum(class_weights, 0.0)[numbers]
         weights *= sample_weights
     else:
-        weights = sample_weights = (
-            np.ones(len(targets)) if sample_weights is None else sample_weights
-        )
-        class_weights = np.ones(len(classes)) if spec.is_classifier else EMPTY
-    data = TrainingData(
-        rows, targets, sample_weights, weights, classes, class_weights, feature_names
-    )
-    check_learnable(spec, data)
+        weights = sample_weights = _ones(len(targets)) if sample_weights is None else sample_weights
+        class_weights = _ones(len(classes))
+    data = TrainingData(rows, targets, sample_weights, weights, classes, class_weights, names)
+    if may_be_refused:
+        check_learnable(spec, data)
     return data
 
 

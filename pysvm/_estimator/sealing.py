@@ -28,11 +28,12 @@ def is_sealed(matrix: Matrix) -> bool:
     """Whether it rests on read-only buffers. NumPy's flag alone can be switched back on."""
     if not isinstance(matrix, np.ndarray):
         return _is_csr(matrix) and all(map(is_sealed, _parts(matrix)))
+    if matrix.flags.writeable:
+        return False
     base = matrix.base
     while isinstance(base, np.ndarray):
         base = base.base
-    is_fixed = isinstance(base, bytes) or (isinstance(base, memoryview) and base.readonly)
-    return is_fixed and not matrix.flags.writeable
+    return isinstance(base, bytes) or (isinstance(base, memoryview) and base.readonly)
 
 
 def seal(matrix: Matrix) -> Matrix:

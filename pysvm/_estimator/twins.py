@@ -1,7 +1,6 @@
 """An estimator's twin in ``sklearn.svm``. No other module touches a twin's private attributes."""
 
 import copy
-from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -98,7 +97,7 @@ def twin_of(estimator: Estimator) -> Estimator:
             f"This release of scikit-learn has no probabilities in {type(twin).__name__}, so the "
             "result lacks predict_proba. to_onnx and save_libsvm_model keep them."
         )
-        model = replace(model, slopes=EMPTY, offsets=EMPTY)
+        model = model._replace(slopes=EMPTY, offsets=EMPTY)
     if model.precedence is not None and len(model.classes) > 2 and not estimator.break_ties:
         warn(
             "This model gives a tied vote to the first class in the order of its LIBSVM file, but "

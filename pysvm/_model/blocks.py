@@ -38,7 +38,7 @@ def take(
         taken.data = taken.data.astype(wanted, copy=False)  # the matrix's own would copy indices
         return taken
     if columns is None and len(rows) * matrix.shape[1] <= _BLOCK_VALUES:
-        return matrix[rows].astype(wanted, copy=False)
+        return matrix.take(rows, 0).astype(wanted, copy=False)
     taken = np.empty((len(rows), matrix.shape[1] if columns is None else len(columns)), wanted)
     for block in row_blocks(len(rows), matrix.shape[1]):
         part = matrix[rows[block]]

@@ -1,7 +1,7 @@
 """A fitted model, as plain arrays."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -30,8 +30,7 @@ class FitReport(NamedTuple):
 NO_REPORT = FitReport(EMPTY, EMPTY, EMPTY, EMPTY)
 
 
-@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
-class FittedModel:
+class FittedModel(NamedTuple):
     """In LIBSVM's layout, where a pair's positive value favours its first class.
 
     A model without classes has one count, and the one pair (0, 0).
@@ -45,16 +44,16 @@ class FittedModel:
     counts: Array  #: of each class's vectors
     coefficients: Floats  #: (classes - 1, support vectors)
     intercepts: Floats
-    classes: Array = field(default_factory=EMPTY.view)
+    classes: Array = EMPTY
     #: Each pair's sigmoid, if the model has probabilities.
-    slopes: Floats = field(default_factory=EMPTY.view)
-    offsets: Floats = field(default_factory=EMPTY.view)
+    slopes: Floats = EMPTY
+    offsets: Floats = EMPTY
     #: Each class's place in settling ties, unless that is their own order.
     precedence: Array | None = None
     #: A callable kernel and its training data.
     kernel_call: tuple[Callable[[Any, Any], Any], Input] | None = None
     #: What a LIBSVM file said that only matters for writing it again.
-    file_notes: dict[str, Any] = field(default_factory=dict)
+    file_notes: Mapping[str, Any] = MappingProxyType({})
     #: These two are not known of a model that was fitted elsewhere.
     C: float | None = None
     report: FitReport = NO_REPORT
@@ -97,8 +96,7 @@ class FittedModel:
         return self.precedence[pairs.first] > self.precedence[pairs.second]
 
     def with_vectors_at(self, places: Array, counts: Array, coefficients: Floats) -> Self:
-        return replace(
-            self,
+        return self._replace(
             support=self.support[places],
             vectors=self.vectors if self.kernel.is_precomputed else self.vectors[places],
             counts=counts,
@@ -121,8 +119,7 @@ class FittedModel:
 
         places = np.concatenate([members[old] for old in order])
         precedence = order if self.precedence is None else self.precedence[order]
-        return replace(
-            self.with_vectors_at(places, self.counts[order], np.hstack(blocks)),
+        return self.with_vectors_at(places, self.counts[order], np.hstack(blocks))._replace(
             classes=self.classes[order],
             intercepts=signs * self.intercepts[sources],
             slopes=self.slopes[sources] if len(self.slopes) else self.slopes,

@@ -20,12 +20,9 @@ def check_expansion(model: FittedModel) -> None:
         raise ValueError("the support vectors, their counts and their coefficients disagree")
     if vectors.shape != (size, model.width) and not model.kernel.is_precomputed:
         raise ValueError("the support vectors have the wrong shape")
-    for values in (
-        vectors if isinstance(vectors, np.ndarray) else vectors.data,
-        model.coefficients,
-    ):
-        if values.dtype.kind not in "fiub" or not all_finite(values):
-            raise ValueError("the support vectors and their coefficients must be finite")
+    values = vectors if isinstance(vectors, np.ndarray) else vectors.data
+    if not (values.dtype.kind in "fiub" and all_finite(values) and all_finite(model.coefficients)):
+        raise ValueError("the support vectors and their coefficients must be finite")
 
 
 def check_remainder(model: FittedModel, training_rows: int) -> None:

@@ -1,6 +1,6 @@
 """What a fit is given: how to fit, and the data."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ NOT_FINITE = "The dual coefficients or intercepts are not finite"
 EMPTY: Array = np.empty(0)
 
 
-@dataclass(frozen=True, slots=True)
-class FitSpec:
+class FitSpec(NamedTuple):
     """Checked parameters, under the estimators' names. A formulation ignores those of others."""
 
     formulation: str
@@ -48,8 +47,7 @@ class FitSpec:
         return _core.Kernel(self.kernel_name, 1.0, self.coef0, self.degree).is_convex
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class TrainingData:
+class TrainingData(NamedTuple):
     """Checked input. It may share arrays with the caller, so nothing writes to them."""
 
     rows: Matrix  #: With a callable kernel, whatever that takes.

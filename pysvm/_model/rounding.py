@@ -6,8 +6,6 @@ pysvm centres the vectors and sums them into one normal for each pair. Where the
 differ, the normals replace the vectors. Other kernels have no normals, and get a warning.
 """
 
-from dataclasses import replace
-
 import numpy as np
 import scipy.sparse as sp
 
@@ -43,7 +41,7 @@ def _margin(model: FittedModel) -> float:
     if not model.is_regressor:
         return 1.0
     rows = model.vectors[:: 1 + len(model.support) // _ROWS_FOR_A_RANGE]
-    spread = np.ptp(predict(replace(model, intercepts=np.zeros(1)), rows, Output.pair_values))
+    spread = np.ptp(predict(model._replace(intercepts=np.zeros(1)), rows, Output.pair_values))
     return max(spread, min(1.0, abs(model.coefficients).max())) or 1.0
 
 
@@ -92,8 +90,7 @@ def _with_normals(model: FittedModel, rows: Matrix) -> FittedModel:
     vectors.sort_indices()
     coefficients: Floats = np.zeros((len(model.coefficients), len(kept)))
     coefficients[np.concat([first_row, second_row])[kept], np.arange(len(kept))] = signs
-    return replace(
-        model,
+    return model._replace(
         support=np.arange(len(kept)),
         vectors=vectors if sp.issparse(model.vectors) else vectors.toarray(),
         counts=np.bincount(own, minlength=len(model.counts)),

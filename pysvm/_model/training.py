@@ -11,7 +11,7 @@ from pysvm import _core
 from pysvm._model.blocks import core_layout, take
 from pysvm._model.fitted import FitReport, FittedModel
 from pysvm._model.kernels import KERNELS_WITH_GAMMA, KernelSpec, call_kernel
-from pysvm._model.problem import NOT_FINITE, FitSpec, TrainingData
+from pysvm._model.problem import EMPTY, NOT_FINITE, FitSpec, TrainingData
 from pysvm._model.threads import thread_count
 from pysvm._model.warm_start import starting_point
 from pysvm._typing import Array, Floats, Matrix, OnProgress
@@ -65,7 +65,7 @@ def _model_from(
     kernel: KernelSpec,
     C: float,
 ) -> FittedModel:
-    support, sigmoids = result["support"], 0 if spec.seed is None else None
+    support, has_sigmoids = result["support"], spec.seed is not None
     vectors = np.empty((0, 0)) if kernel.is_precomputed else take(values, support, dtype=np.float64)
     return FittedModel(
         formulation=spec.formulation,
@@ -77,8 +77,8 @@ def _model_from(
         coefficients=result["coefficients"],
         intercepts=result["intercepts"],
         classes=data.classes,
-        slopes=result["slopes"][:sigmoids],
-        offsets=result["offsets"][:sigmoids],
+        slopes=result["slopes"] if has_sigmoids else EMPTY,
+        offsets=result["offsets"] if has_sigmoids else EMPTY,
         kernel_call=(spec.kernel, data.rows) if callable(spec.kernel) else None,
         C=C,
         report=FitReport(result["steps"], result["statuses"], result["gaps"], result["objectives"]),

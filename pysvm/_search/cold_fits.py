@@ -7,7 +7,6 @@ the order of its rows. So each fit is the very one that ``fit`` makes on the fol
 import itertools
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from sklearn.utils import _safe_indexing, indexable
@@ -75,13 +74,13 @@ def run_cold_fits(study: Study, piece: Piece, on_progress: OnProgress | None = N
     matrix = finite_matrix(study.prototype, spec, data.rows)
     score = _fold_scorer(study, fold, data)
     kernels = [
-        resolve_kernel(replace(spec, gamma=gamma), matrix) for gamma in piece.gammas.values()
+        resolve_kernel(spec._replace(gamma=gamma), matrix) for gamma in piece.gammas.values()
     ]
     points = list(itertools.product(kernels, enumerate(study.settings)))
     reports = []
     for kernel, (setting, (C, epsilon)) in points:
         start = time.perf_counter()
-        model = fit(replace(spec, gamma=kernel.gamma, C=C, epsilon=epsilon), data, matrix)
+        model = fit(spec._replace(gamma=kernel.gamma, C=C, epsilon=epsilon), data, matrix)
         fitted = time.perf_counter()
         value = score(setting, model)
         reports.append((value, time.perf_counter() - fitted, fitted - start, *model.report.worst()))

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -43,7 +42,7 @@ def run_shared_fits(study: Study, piece: Piece, on_progress: OnProgress | None =
     seen = matrix = finite_matrix(study.prototype, spec, data.rows)
     if "scale" in piece.gammas.values():  # then it has one fold, whose training rows set the scale
         seen = core_matrix(spec, take(data.rows, study.splits[piece.folds[0]][0]))
-    kernels = [resolve_kernel(replace(spec, gamma=gamma), seen) for gamma in piece.gammas.values()]
+    kernels = [resolve_kernel(spec._replace(gamma=gamma), seen) for gamma in piece.gammas.values()]
     del seen
     fits = fit_grid(
         spec,
@@ -62,7 +61,7 @@ def run_shared_fits(study: Study, piece: Piece, on_progress: OnProgress | None =
         scorers = [scoring.on_rows(fold.test) for fold in folds]
         scored = np.empty((2, *fits.seconds.shape))
         for gamma, setting, fold in np.ndindex(fits.seconds.shape):
-            start, own = time.perf_counter(), replace(data, class_weights=class_weights[fold])
+            start, own = time.perf_counter(), data._replace(class_weights=class_weights[fold])
             score = scorers[fold](study.estimator_at(setting, next(fits.models), own))
             scored[:, gamma, setting, fold] = score, time.perf_counter() - start
     return np.stack([*scored, fits.seconds, fits.statuses, fits.gaps])

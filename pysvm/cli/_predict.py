@@ -1,7 +1,6 @@
 """``pysvm predict``."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 import numpy as np
 
@@ -37,7 +36,7 @@ def predict(options: Namespace) -> None:
     else:  # either file may have features that the other lacks
         width = max(X.shape[1], model.width)
         X = with_columns(X, width)
-        model = replace(model, width=width, vectors=with_columns(model.vectors, width))
+        model = model._replace(width=width, vectors=with_columns(model.vectors, width))
 
     report, lines = [], []
     writes_probabilities = options.probability and not is_regression

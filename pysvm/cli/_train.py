@@ -3,7 +3,6 @@
 import itertools
 from argparse import Namespace
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -62,7 +61,7 @@ def _fit_or_warn(spec: FitSpec, data: TrainingData) -> FittedModel:
 def _predict_held_out(spec: FitSpec, data: TrainingData, is_held_out: Array) -> Array:
     kept = 1.0 - is_held_out
     fold, rows = (
-        replace(data, sample_weights=kept, weights=kept * data.weights),
+        data._replace(sample_weights=kept, weights=kept * data.weights),
         data.rows[is_held_out],
     )
     if _is_constant(spec, fold):  # a fold can lose a rare class
@@ -120,11 +119,11 @@ def _trained(
     report: Iterable[str] = training_report(spec, data, model)
     if probability and model.is_regressor:
         scale = _laplace_scale(data.targets - _cross_validate(spec, data, folds=5))
-        model = replace(model, file_notes={"probA": scale})
+        model = model._replace(file_notes={"probA": scale})
         report = itertools.chain([laplace_note(scale, " ")], report)
     elif probability and not model.is_classifier:
         marks = _density_marks(predict(model, data.rows, _core.Output.pair_values))
-        model = replace(model, file_notes={} if marks is None else {"prob_density_marks": marks})
+        model = model._replace(file_notes={} if marks is None else {"prob_density_marks": marks})
     return model, report
 
 
@@ -142,7 +141,7 @@ def train(options: Namespace) -> None:
 
     model, report = _trained(spec, data, probability=options.probability)
     if row_numbers is not None:
-        model = replace(model, support=row_numbers[model.support] - 1)
+        model = model._replace(support=row_numbers[model.support] - 1)
     file = to_model_file(for_export(model), first_index=0)
     write_model_file(file, options.model or f"{Path(options.data).name}.model")
     if not options.quiet:

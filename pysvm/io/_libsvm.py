@@ -1,6 +1,5 @@
 """Estimators to and from LIBSVM's model files."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -114,13 +113,12 @@ def _with_definite_pairs(model: FittedModel) -> FittedModel:
             "LIBSVM, each of those always votes for its second class."
         )
     intercepts = np.where(has_failed, -np.inf, model.intercepts)
-    model = replace(model, coefficients=np.where(has_failed[pair_of], 0.0, model.coefficients))
+    model = model._replace(coefficients=np.where(has_failed[pair_of], 0.0, model.coefficients))
     if len(model.slopes):
         with np.errstate(invalid="ignore"):
             is_lost = has_failed | np.isnan(model.slopes * intercepts + model.offsets)
         rising = np.sign(intercepts) * np.isinf(intercepts)
-        model = replace(
-            model,
+        model = model._replace(
             slopes=np.where(is_lost, rising, model.slopes),
             offsets=np.where(is_lost, _HOPELESS_OFFSET, model.offsets),
         )
@@ -133,7 +131,7 @@ def _with_definite_pairs(model: FittedModel) -> FittedModel:
             )
     if len(intercepts) > 1:  # a class's score adds up its pairs
         intercepts = intercepts.clip(-_HUGE_INTERCEPT, _HUGE_INTERCEPT)
-    return replace(model, intercepts=intercepts)
+    return model._replace(intercepts=intercepts)
 
 
 def from_model_file(file: ModelFile, first_index: int) -> FittedModel:
@@ -164,9 +162,9 @@ def from_model_file(file: ModelFile, first_index: int) -> FittedModel:
     )
     if not model.is_classifier:
         return model
-    model = replace(model, classes=header["label"], counts=header["nr_sv"])
+    model = model._replace(classes=header["label"], counts=header["nr_sv"])
     if has_pairs and "probA" in header:
-        model = replace(model, slopes=notes.pop("probA"), offsets=notes.pop("probB"))
+        model = model._replace(slopes=notes.pop("probA"), offsets=notes.pop("probB"))
     return _with_definite_pairs(model)
 
 
@@ -195,7 +193,7 @@ def save_libsvm_model(estimator: Any, path: FilePath) -> None:
     if not model.kernel.is_precomputed:
         # The format has neither a width nor a first index, so explicit zeros record them.
         ends = {model.width - 1} if first_index else {0, model.width - 1}
-        model = replace(model, vectors=_with_entries_in(ends, model.vectors))
+        model = model._replace(vectors=_with_entries_in(ends, model.vectors))
     write_model_file(to_model_file(model, first_index), path)
 
 
@@ -228,9 +226,9 @@ def load_libsvm_model(
         if n_features < model.width:
             raise ValueError(f"n_features is {n_features}, but {path} uses {model.width} columns.")
         if not model.kernel.is_precomputed:
-            model = replace(model, vectors=with_columns(model.vectors, n_features))
-        model = replace(model, width=n_features)
+            model = model._replace(vectors=with_columns(model.vectors, n_features))
+        model = model._replace(width=n_features)
     model = for_import(model.with_classes_in(np.argsort(model.classes)))
     if not model.kernel.is_precomputed:
-        model = replace(model, support=np.arange(len(model.support)))
+        model = model._replace(support=np.arange(len(model.support)))
     return estimator_from(model)
