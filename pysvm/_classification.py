@@ -11,7 +11,7 @@ from pysvm._core import Output
 from pysvm._estimator.attributes import fitted_state
 from pysvm._estimator.base import BaseSVM
 from pysvm._estimator.docstrings import documented
-from pysvm._estimator.packing import evaluate
+from pysvm._estimator.outputs import evaluate
 from pysvm._estimator.parameters import check_probability_flag, store_parameters
 from pysvm._typing import Array, Floats, Input, KernelArgument
 

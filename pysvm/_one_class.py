@@ -10,7 +10,7 @@ from pysvm._estimator.attributes import fitted_state
 from pysvm._estimator.base import BaseSVM
 from pysvm._estimator.docstrings import documented
 from pysvm._estimator.fitting import fit_estimator
-from pysvm._estimator.packing import evaluate
+from pysvm._estimator.outputs import evaluate
 from pysvm._estimator.parameters import store_parameters
 from pysvm._estimator.sealing import seal
 from pysvm._typing import Array, Floats, Input, KernelArgument

@@ -6,7 +6,7 @@ from pysvm._core import Output
 from pysvm._estimator.attributes import fitted_state
 from pysvm._estimator.base import BaseSVM
 from pysvm._estimator.docstrings import documented
-from pysvm._estimator.packing import evaluate
+from pysvm._estimator.outputs import evaluate
 from pysvm._estimator.parameters import store_parameters
 from pysvm._typing import Floats, Input, KernelArgument
 

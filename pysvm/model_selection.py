@@ -65,9 +65,8 @@ class _BaseSearch(AutoRequestMixin, BaseEstimator):  # type: ignore[misc]
         if not (scorer := custom_scorer(self, self._pysvm_prototype())):
             return float(best_estimator(self).score(X, y, sample_weight))
         weights = None if sample_weight is None else np.asarray(sample_weight)
-        return float(
-            CustomScoring(scorer, X, y, weights).on_rows(slice(None))(best_estimator(self))
-        )
+        score = CustomScoring(scorer, X, y, weights).on_rows(slice(None))
+        return float(score(best_estimator(self)))
 
     def to_sklearn(self) -> Any:
         """Return ``best_estimator_`` as a scikit-learn estimator. See `pysvm.to_sklearn`."""

@@ -60,6 +60,11 @@ def test_the_core_gets_small_types_as_they_are(dtype, form, monkeypatch):
     assert_array_equal(model.decision_function(form(X)), expected)
 
 
+def test_repeated_entries_of_a_small_type_add_up_without_wrapping():
+    X = sp.csr_array((np.array([200, 200, 1], "u1"), [0, 0, 0], [0, 2, 3]), shape=(2, 1))
+    assert SVC().fit(X, [0, 1]).support_vectors_.toarray().tolist() == [[400], [1]]
+
+
 def test_the_estimator_shares_the_coefficients_of_many_classes():
     estimator = SVC().fit(*sample("SVC", classes=3))
     assert np.shares_memory(model_of(estimator).coefficients, estimator.dual_coef_)

@@ -52,11 +52,9 @@ def _report_attributes(model: FittedModel) -> State:
     if (report := model.report) is NO_REPORT:
         none, unknown = np.zeros(len(model.intercepts), int), np.full(len(model.intercepts), np.nan)
         report = FitReport(none, none, unknown, unknown.copy())
-    steps = report.steps
+    steps, has_pairs = report.steps, len(model.counts) > 1
     return {
-        "n_iter_": steps.item()
-        if len(model.counts) == 1
-        else np.minimum(steps, 2**31 - 1).astype(np.int32),
+        "n_iter_": np.minimum(steps, 2**31 - 1).astype(np.int32) if has_pairs else steps.item(),
         "fit_status_": 1 if np.count_nonzero(report.statuses) else 0,
         "kkt_gap_": report.gaps,
         "objective_": report.objectives,
@@ -64,7 +62,7 @@ def _report_attributes(model: FittedModel) -> State:
 
 
 def attributes_of(model: FittedModel, data: TrainingData | None = None) -> State:
-    """They take over the model's arrays, which may be too large to copy. So that is its end."""
+    """They take over the model's arrays, which may be too large to copy. It is then spent."""
     vectors, coefficients, intercepts = model.vectors, model.coefficients, model.intercepts
     show = np.subtract if public_sign(len(model.counts)) < 0 else np.add  # neither leaves a -0.0
     show(0.0, coefficients, coefficients)

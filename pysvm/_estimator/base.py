@@ -7,7 +7,7 @@ from sklearn.utils.metadata_routing import AutoRequestMixin
 
 from pysvm._estimator.attributes import fitted_state, public_sign
 from pysvm._estimator.fitting import fit_estimator
-from pysvm._estimator.packing import feature_coefficients
+from pysvm._estimator.outputs import feature_coefficients
 from pysvm._estimator.saving import restored_model, saved_model
 from pysvm._estimator.sealing import seal
 from pysvm._estimator.twins import twin_of

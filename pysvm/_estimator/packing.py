@@ -1,4 +1,4 @@
-"""An estimator's outputs, from a packed copy of its model that keeps up with its attributes."""
+"""The core's packed copy of an estimator's model, which keeps up with edits of its attributes."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,15 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pysvm import _core
-from pysvm._estimator.attributes import as_csr, fitted_state, model_in, public_sign
+from pysvm._estimator.attributes import fitted_state, model_in
 from pysvm._estimator.sealing import is_sealed, watchers
-from pysvm._estimator.validation import check_prediction_rows, refuse_non_finite
-from pysvm._model.blocks import core_layout
 from pysvm._model.fitted import FittedModel
-from pysvm._model.prediction import pack, packed_normals
-from pysvm._model.problem import CLASSIFIERS, EMPTY
+from pysvm._model.prediction import pack
+from pysvm._model.problem import CLASSIFIERS
 from pysvm._model.threads import thread_count
-from pysvm._typing import Estimator, Floats, Input, Matrix, State
+from pysvm._typing import Estimator, Matrix, State
 
 #: The core keeps its own copy of these. It reads the other attributes afresh at each call.
 PACKED_ARRAYS = ("support_vectors_", "dual_coef_", "support_")
@@ -72,45 +70,6 @@ class PackedModel:
         tests = [test for array in arrays for test in watchers(array)]
         self._held = held = _Packing(pack(model, threads), *arrays, counts.tobytes(), tests)
         return held.predictor
-
-
-def evaluate(estimator: Estimator, state: State, X: Input, output: _core.Output) -> Floats:
-    """The output for X of the model in `state`, with the core's sign."""
-    rows = check_prediction_rows(estimator, state, X)
-    threads, count = 1, rows.shape[0]
-    if count > 1:
-        threads, rows = thread_count(state["n_jobs"]), core_layout(rows)
-    few_rows = count <= _core.dense_tile_size  # they meet each support vector just once
-    try:
-        predictor = state["_pysvm_packed"].get(state, threads, few_rows)
-        result: Floats | None = predictor.predict(
-            rows,
-            output,
-            state["intercept_"],
-            public_sign(len(state["_n_support"])),
-            state.get("probA_", EMPTY),
-            state.get("probB_", EMPTY),
-            threads,
-        )
-    except DAMAGE as error:
-        raise altered(estimator, error) from error
-    if result is None:
-        raise refuse_non_finite(estimator, rows)
-    return result
-
-
-def feature_coefficients(estimator: Estimator) -> Matrix:
-    """A linear model's ``coef_``."""
-    state = fitted_state(estimator)
-    threads = thread_count(state["n_jobs"])
-    try:
-        predictor = state["_pysvm_packed"].get(state, threads)
-        normals = packed_normals(predictor, state["support_vectors_"], threads)
-    except DAMAGE as error:
-        raise altered(estimator, error) from error
-    if public_sign(len(state["_n_support"])) < 0:
-        normals = 0 - normals  # a plain minus would give -0.0
-    return normals if isinstance(normals, np.ndarray) else as_csr(normals)
 
 
 def model_of(estimator: Estimator) -> FittedModel:

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from pysvm._estimator.attributes import as_csr, explicit_csr, public_sign
 from pysvm._estimator.packing import model_of
 from pysvm._estimator.parameters import own_class
+from pysvm._model.csr import canonical_csr
 from pysvm._model.fitted import FittedModel
 from pysvm._model.kernels import KernelSpec
 from pysvm._model.problem import EMPTY
@@ -128,12 +129,13 @@ def model_of_twin(twin: Estimator, formulation: str) -> FittedModel:
     coefficients = coefficients.toarray() if sp.issparse(coefficients) else coefficients
     call = (twin.kernel, copy.deepcopy(state[_CALLABLE_DATA])) if callable(twin.kernel) else None
     name = "precomputed" if call else twin.kernel
+    vectors = np.empty((0, 0)) if call else twin.support_vectors_.copy()
     return FittedModel(
         formulation=formulation,
         kernel=KernelSpec(name, float(twin._gamma), float(twin.coef0), int(twin.degree)),
         width=twin.shape_fit_[0 if name == "precomputed" else 1],
         support=twin.support_.copy(),
-        vectors=np.empty((0, 0)) if call else twin.support_vectors_.astype(np.float64),
+        vectors=canonical_csr(vectors) if sp.issparse(vectors) else vectors,
         counts=counts.copy(),
         coefficients=sign * coefficients.reshape(max(1, len(counts) - 1), len(twin.support_)),
         intercepts=sign * twin.intercept_,

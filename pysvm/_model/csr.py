@@ -36,6 +36,7 @@ def canonical_csr(X: Any) -> Matrix:
     if check_structure(X):
         return X
     X = X.tocsr()
-    copy = type(X)((X.data, X.indices, X.indptr), shape=X.shape, copy=True)  # with no stale flags
+    values = X.data.astype(np.float64 if X.dtype.kind in "iub" else X.dtype)  # sums must not wrap
+    copy = type(X)((values, X.indices.copy(), X.indptr.copy()), shape=X.shape)  # no stale flags
     copy.sum_duplicates()
     return copy

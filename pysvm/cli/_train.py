@@ -59,11 +59,8 @@ def _fit_or_warn(spec: FitSpec, data: TrainingData) -> FittedModel:
 
 
 def _predict_held_out(spec: FitSpec, data: TrainingData, is_held_out: Array) -> Array:
-    kept = 1.0 - is_held_out
-    fold, rows = (
-        data._replace(sample_weights=kept, weights=kept * data.weights),
-        data.rows[is_held_out],
-    )
+    kept, rows = 1.0 - is_held_out, data.rows[is_held_out]
+    fold = data._replace(sample_weights=kept, weights=kept * data.weights)
     if _is_constant(spec, fold):  # a fold can lose a rare class
         return np.full(rows.shape[0], data.classes[fold.class_totals().argmax()])
     model = _fit_or_warn(spec, fold)
