@@ -1,10 +1,11 @@
-# Shared by .ci/run and .ci/extended, which source it.
+# Shared by the scripts beside it, which source it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
 pinned=$(<.python-version)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+builds=$scratch
 export PIP_DISABLE_PIP_VERSION_CHECK=1
 
 step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
@@ -30,28 +31,34 @@ readme_tests() {
 # Adds the linters and the build tools to .venv, and puts it on the PATH.
 use_tools() {
   [ -x .venv/bin/pytest ] || { "python$pinned" -m venv .venv && .venv/bin/pip install -q -e ".[test]"; }
-  .venv/bin/pip install -q -r .ci/tools.txt
+  if ! cmp -s .ci/tools.txt .venv/tools.txt; then
+    .venv/bin/pip install -q -r .ci/tools.txt
+    cp .ci/tools.txt .venv
+  fi
+  debian doctest-dev
   export PATH="$root/.venv/bin:$PATH"
 }
 
 # configure NAME [CMake options]: a build folder in which warnings are errors.
 configure() {
-  cmake -S . -B "$scratch/$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+  cmake -S . -B "$builds/$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
     -DPYSVM_WERROR=ON -DPython_EXECUTABLE="$root/.venv/bin/python" \
     -Dpybind11_DIR="$(python -m pybind11 --cmakedir)" -Wno-unused-cli "${@:2}"
 }
 
-# with_build NAME [CMake options]: builds the package apart from .venv's, and puts it on the PATH
-# in a new environment that borrows .venv's other packages.
+# with_build NAME [CMake options]: builds the package apart from .venv's, and runs the core's own
+# tests. Then "${tested[@]}" is pytest on that build, with .venv's other packages.
 with_build() {
-  configure "$@"
-  cmake --build "$scratch/$1" -- --quiet
-  python -m venv --without-pip "$scratch/$1/venv"
-  local site=("$scratch/$1"/venv/lib/python*/site-packages)
+  local build=$builds/$1
+  configure "$@" -DPYSVM_TESTS=ON
+  cmake --build "$build" -- --quiet
+  setarch -R "$build/core_tests" --minimal # ThreadSanitizer needs fixed addresses
+  python -m venv --clear --without-pip "$build/venv"
+  local site=("$build"/venv/lib/python*/site-packages)
   echo "$root"/.venv/lib/python*/site-packages >"${site[0]}/borrowed.pth"
   cp -r pysvm "${site[0]}"
-  cp "$scratch/$1"/_core*.so "${site[0]}/pysvm"
-  tested=("$scratch/$1/venv/bin/python" -c "
+  cp "$build"/_core*.so "${site[0]}/pysvm"
+  tested=("$build/venv/bin/python" -c "
 import os, sys, pytest
 del sys.path[0]
 import pysvm

@@ -24,7 +24,7 @@ def _net_by_class(graph: Graph, values: str, model: FittedModel) -> str:
 
 
 def _votes(graph: Graph, first_wins: str, model: FittedModel) -> str:
-    if_second_always_won = np.bincount(model.pairs().second).astype(np.float64)
+    if_second_always_won = np.arange(len(model.classes), dtype=np.float64)
     return graph(
         "Add", _net_by_class(graph, graph.as_float(first_wins), model), if_second_always_won
     )
