@@ -1,15 +1,11 @@
-"""What a fit costs beside time: memory, cores and arithmetic. And how soon it starts and stops."""
+"""What a fit costs beside time: memory, cores and arithmetic. And how long the import takes."""
 
 import argparse
 import multiprocessing
-import os
 import re
-import signal
 import subprocess
 import sys
-import threading
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -89,18 +85,6 @@ def grid_search_ratio(data):
     return one / default
 
 
-def interruption_seconds(call):
-    delays = []
-    for wait in (0.1, 0.4, 0.9, 1.7):
-        threading.Timer(wait, os.kill, (os.getpid(), signal.SIGINT)).start()
-        start = time.perf_counter()
-        with suppress(KeyboardInterrupt):
-            call()
-            time.sleep(wait)
-        delays.append(time.perf_counter() - start - wait)
-    return max(delays)
-
-
 def import_seconds():
     command = [sys.executable, "-X", "importtime", "-c", "import sklearn, pysvm"]
     logs = [
@@ -113,7 +97,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="a folder of public data")
     chosen = workloads(parser.parse_args().data)
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 
     rate = matrix_product_rate()
     header = [
@@ -133,13 +116,6 @@ def main():
     model = pysvm.SVC().fit(data.X[:50_000], data.y[:50_000])
     growth = measure(lambda: partial(model.predict, data.X), patience=0).megabytes
     print(f"Predicting {len(data.X):,} rows on {len(model.support_):,} vectors: {growth:.0f} MB")
-    calls = [partial(model.predict, data.X)]
-    calls += [
-        partial(pysvm.SVC(kernel=k, n_jobs=n).fit, data.X, data.y)
-        for k in ("rbf", "linear")
-        for n in (1, 2, 16)
-    ]
-    print(f"The slowest answer to Ctrl-C: {duration(max(map(interruption_seconds, calls)))}")
     print(f"import pysvm, after sklearn: {duration(import_seconds())}")
 
 

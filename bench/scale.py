@@ -9,6 +9,7 @@ from isolation import measure, megabytes, memory_bound
 from libraries import OURS, available, missing_peer, module
 from reference import largest_gap
 from report import markdown
+from sklearn.base import is_classifier
 from sklearn.datasets import make_classification
 from timing import duration
 
@@ -43,6 +44,23 @@ def rows_for(name, data, libraries, **parameters):
         yield [name, library, duration(result.seconds), gain, memory, result.note]
 
 
+def bytes_for_each_row(model, rows=4_000_000):
+    """What a fit takes beyond the memory bound, where the data is too narrow to leave it room."""
+    X = np.random.default_rng(0).standard_normal((rows, 2), np.float32)
+    y = X[:, 0] + X[:, 1] ** 2 / 10
+    result = fit_once(model, (X, y > 0 if is_classifier(model) else y), check=False)
+    return (result.megabytes - memory_bound(megabytes(X), model.cache_size)) * 2**20 / rows
+
+
+def print_solver_state():
+    rows = []
+    for name in ("SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"):
+        estimator = partial(getattr(module(OURS), name), cache_size=20, max_time=5)
+        sizes = [bytes_for_each_row(estimator(kernel=kernel)) for kernel in ("rbf", "linear")]
+        rows.append([name, *(f"{size:.0f}" for size in sizes)])
+    print(markdown(["bytes a row", "RBF", "linear"], rows))
+
+
 def main():
     rows = [*rows_for("1,000,000 x 20, linear", generated(1_000_000), [OURS], kernel="linear")]
     for count in (100_000, 300_000):
@@ -56,6 +74,7 @@ def main():
         )
     )
     print(missing_peer())
+    print_solver_state()
 
 
 if __name__ == "__main__":

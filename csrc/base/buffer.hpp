@@ -24,8 +24,9 @@ template <class T>
 void request_memory([[maybe_unused]] const T* first, [[maybe_unused]] const T* last) {
 #ifdef __GNUC__
   constexpr Index line = vector_bytes / size_of<T>;
-  for (Index k = 0; k < requested_lines; ++k)
+  for (Index k = 0; k < requested_lines; ++k) {
     __builtin_prefetch(first + std::min(k * line, last - first));
+  }
 #endif
 }
 

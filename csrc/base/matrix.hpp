@@ -75,11 +75,13 @@ struct Matrix {
   void for_each_entry(Index row, Visitor visit) const {
     visit_row(row, [&](const auto* row_values, const Feature* row_features, Index count) {
       if (row_features != nullptr) {
-        for (Index k = 0; k < count; ++k)
+        for (Index k = 0; k < count; ++k) {
           visit(row_features[k], static_cast<double>(row_values[k]));
+        }
       } else {
-        for (Index k = 0; k < count; ++k)
+        for (Index k = 0; k < count; ++k) {
           visit(static_cast<Feature>(k), static_cast<double>(row_values[k]));
+        }
       }
     });
   }

@@ -17,8 +17,9 @@ PYBIND11_MODULE(_core, module) {
   module.attr("simd_targets") = simd::available_targets();
 
   std::vector<std::string> kernel_names;
-  for (const KernelFunction& function : kernel_functions())
+  for (const KernelFunction& function : kernel_functions()) {
     kernel_names.emplace_back(function.name);
+  }
   module.attr("kernel_names") = kernel_names;
   py::class_<Kernel>(module, "Kernel")
       .def(py::init([](const std::string& name, double gamma, double coef0, Index degree) {

@@ -94,8 +94,9 @@ std::int8_t status_code(Status status) { return static_cast<std::int8_t>(status)
 py::dict to_dict(Model model) {
   Expansion& expansion = model.expansion;
   Indices counts(expansion.classes());
-  for (Index c = 0; c < expansion.classes(); ++c)
+  for (Index c = 0; c < expansion.classes(); ++c) {
     counts[c] = expansion.class_starts[c + 1] - expansion.class_starts[c];
+  }
   const std::array shape{coefficient_rows(expansion.classes()), expansion.size()};
   return py::dict("support"_a = to_array(std::move(expansion.support)),
                   "counts"_a = to_array(std::move(counts)),
@@ -126,8 +127,9 @@ py::dict train_model(const Data& data, SvmType type, const Array<double>& target
   const Task task = make_task(data, type, targets, classes, kernel);
   const ValueSpan bounds = weights_of(weights, data);
   FitRequest request{kernel, setting, limits.options(), limits.resources(data)};
-  if (calibration)
+  if (calibration) {
     request.calibration = {calibration->first, weights_of(calibration->second, data)};
+  }
   if (earlier) {
     const auto& [support, counts, coefficients, intercepts, growth] = *earlier;
     require(counts.size() == classes && intercepts.size() == pair_count(classes),
@@ -152,8 +154,9 @@ py::dict search_grid(const Data& data, SvmType type, const Array<double>& target
                      Vec<Setting> settings, const Limits& limits, bool keep_models,
                      std::optional<std::uint64_t> calibration_seed, const py::handle& on_progress) {
   require(!kernels.empty() && !settings.empty() && !folds.empty(), "The grid is empty.");
-  for (const Kernel& kernel : kernels)
+  for (const Kernel& kernel : kernels) {
     require(&kernel.function() == &kernels[0].function(), "The kernels must be of one kind.");
+  }
   const Task task = make_task(data, type, targets, classes, kernels[0]);
   SearchRequest request{std::move(kernels), std::move(settings),    {},
                         limits.options(),   limits.resources(data), keep_models,

@@ -22,8 +22,9 @@ class DenseColumns final : public Columns<T> {
     panels_ = Buffer<T>(this->padded_size() * features_);
     team.for_ranges(this->size(), panel_width, real(features_), [&](Index first, Index last) {
       PointTile<T> tile;
-      for (; first < last; first += panel_width)
+      for (; first < last; first += panel_width) {
         pack(first, {0, features_}, tile, &panels_[first * features_]);
+      }
     });
   }
 
@@ -122,15 +123,17 @@ void DensePoints::request(IndexSpan rows) const {
   const Matrix& source = matrix();
   if (source.is_csr()) return;
   visit_values(source.element, source.values, [&](const auto* values) {
-    for (const Index row : rows)
+    for (const Index row : rows) {
       request_memory(values + source.stored_row(row) * source.columns, source.columns);
+    }
   });
 }
 
 void DensePoints::for_each_run(IndexSpan rows, const RunVisitor& visit) const {
   const double* centre = space().dense_centre.data();
-  if (!matrix().is_csr() && matrix().is_floating())
+  if (!matrix().is_csr() && matrix().is_floating()) {
     return visit({matrix(), rows.data(), std::ssize(rows), centre}, 0);
+  }
   const Buffer<double> row(width());
   const Matrix single{.rows = 1, .columns = width(), .values = row.data()};
   const Place only = 0;
@@ -146,8 +149,9 @@ void DensePoints::load(IndexSpan rows, simd::Slice slice, PointTile<T>& tile) co
   const Index length = padded<T>(slice.count);
   const double* centre = space().dense_centre.data();
   tile.dense = {tile.values.reserve(count * length), count, length, length};
-  if (!matrix().is_csr())
+  if (!matrix().is_csr()) {
     return simd::ops<T>().load_rows(matrix(), rows.data(), centre, slice, tile.dense);
+  }
   for (Index k = 0; k < count; ++k) {
     T* row = tile.dense.values + k * length;
     for (Index f = 0; f < slice.count; ++f) row[f] = static_cast<T>(0 - centre[slice.first + f]);

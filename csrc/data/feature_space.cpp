@@ -16,8 +16,9 @@ FeatureSpace::FeatureSpace(const Matrix& matrix, const Survey& survey, const Lay
       break;
     case Layout::inverted:
       common_features.assign(plan.panel_features > 0 ? plan.width : 0, listed);
-      for (Feature k = 0; k < plan.panel_features; ++k)
+      for (Feature k = 0; k < plan.panel_features; ++k) {
         common_features[place_of(survey.recurring[k])] = k;
+      }
       [[fallthrough]];
     case Layout::sparse:
       if (centred) centre = centre_of_sparse(matrix, team);

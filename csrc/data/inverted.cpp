@@ -39,8 +39,9 @@ class InvertedColumns final : public Columns<T> {
     if (common_ > 0) {
       simd::ops<T>().sparse_dots(common_entries(rows), {panels_.data(), common_, out.columns}, out);
     } else {
-      for (Index k = 0; k < out.rows; ++k)
+      for (Index k = 0; k < out.rows; ++k) {
         std::fill_n(out.values + k * out.stride, out.columns, T{0});
+      }
     }
     index_.add_dots(rows.tile.sparse, out);
   }

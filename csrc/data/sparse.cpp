@@ -97,8 +97,9 @@ void SparsePoints::load(IndexSpan rows, PointTile<T>& tile) const {
   const Index count = std::ssize(rows);
   Index* offsets = tile.offsets.reserve(count + 1);
   offsets[0] = 0;
-  for (Index k = 0; k < count; ++k)
+  for (Index k = 0; k < count; ++k) {
     offsets[k + 1] = offsets[k] + rows_.offsets[rows[k] + 1] - rows_.offsets[rows[k]];
+  }
   const Index room =
       round_up(offsets[count] + simd::sparse_step, kilobyte);  // so that it seldom has to grow
   Feature* features = tile.features.reserve(room);

@@ -19,8 +19,9 @@ template <class Visitor>
 void for_each_of_either(const SparseVector& a, const SparseVector& b, Visitor visit) {
   auto next = b.begin();
   for (const Entry& entry : a) {
-    for (; next != b.end() && next->feature < entry.feature; ++next)
+    for (; next != b.end() && next->feature < entry.feature; ++next) {
       visit(next->feature, 0.0, next->value);
+    }
     const bool both = next != b.end() && next->feature == entry.feature;
     visit(entry.feature, entry.value, both ? next++->value : 0.0);
   }

@@ -47,8 +47,9 @@ template <class T>
 Index Block<T>::lend_budget(Index rows) {
   constexpr const Memory& memory = tuning.memory;
   if (real(rows) > memory.large_part_share * real(size()) &&
-      rows * plan_->packed_bytes > memory.large_packing)
+      rows * plan_->packed_bytes > memory.large_packing) {
     writer_.reset();
+  }
   // A larger block than a working set's matters more than this one, so it gets the room it needs.
   const Index needed = rows * padded<T>(rows) * size_of<T>;
   if (needed <= std::min(memory.working_block_bytes, cache_bytes_)) return needed;
@@ -67,9 +68,10 @@ const T* Block<T>::diagonal() {
 
 template <class T>
 RowWriter<T>& Block<T>::writer() {
-  if (!writer_)
+  if (!writer_) {
     writer_ = matrix_->rows_over<T>(points_, size() * plan_->packed_bytes <= plan_->packing_bytes,
                                     *team_);
+  }
   return *writer_;
 }
 
@@ -143,13 +145,15 @@ template <class T>
 void Block<T>::add_errors(IndexSpan columns, ValueSpan coefficients, BoundedSums& target) const {
   const std::span<const float> factors = matrix_->error_factors(precision_of<T>);
   double sizes = 0;
-  for (Index j = 0; j < std::ssize(columns); ++j)
+  for (Index j = 0; j < std::ssize(columns); ++j) {
     sizes += column_size<T>(coefficients[j], factors[points_[columns[j]]]);
+  }
   // The terms leave the target one by one, in float64.
   const double sequence = roundoff<double> * real(std::ssize(columns));
   const double per_factor = (roundoff<T> + sequence / sum_roundings) * sizes;
-  for (Index v = 0; v < size(); ++v)
+  for (Index v = 0; v < size(); ++v) {
     target.widen(v, per_factor * factors[points_[v]] + sequence * std::abs(target.values[v]));
+  }
 }
 
 template <class T>
@@ -157,8 +161,9 @@ void Block<T>::subtract_cached(IndexSpan columns, ValueSpan coefficients, Bounde
   if (columns.empty()) return;
   add_errors(columns, coefficients, target);
   if (matrix_->subtract_in_place(points_, take(points_, columns), coefficients,
-                                 target.values.data(), *team_))
+                                 target.values.data(), *team_)) {
     return;
+  }
   for (Index start = 0; start < std::ssize(columns); start += cache_.capacity()) {
     const Index count = std::min(cache_.capacity(), std::ssize(columns) - start);
     team_->check_in();
@@ -172,8 +177,9 @@ void Block<T>::subtract_afresh(IndexSpan columns, ValueSpan coefficients, IndexS
                                BoundedSums& target) const {
   if (columns.empty()) return;
   Combination combination(std::ssize(columns));
-  for (Index j = 0; j < std::ssize(columns); ++j)
+  for (Index j = 0; j < std::ssize(columns); ++j) {
     combination.add(points_[columns[j]], coefficients[j]);
+  }
   const auto product = [&](IndexSpan rows) {
     return matrix_->multiply(precision_of<T>, rows, combination, *team_);
   };

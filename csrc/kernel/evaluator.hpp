@@ -50,8 +50,9 @@ class Evaluator {
     for (Index row = 0; row < std::ssize(rows); row += tile_height_) {
       load(rows.subspan(row, std::min(tile_height_, std::ssize(rows) - row)));
       const IndexSpan later = rows.subspan(row + rows_.chosen.size());
-      if (!later.empty())
+      if (!later.empty()) {
         rows_.source->request(later.first(std::min(tile_height_, std::ssize(later))));
+      }
       const Index width = columns_->packed->tile_width(std::ssize(rows_.chosen));
       for (Index column = first; column < last; column += width) {
         consume(compute(column, std::min(width, padded<T>(last) - column)), row, column);

@@ -12,16 +12,18 @@ BoundedSums LinearOperator::multiply(Precision /*precision*/, IndexSpan rows,
   // The normal's sums are compensated, so its terms are rounded less often than the factors allow.
   const std::span<const float> factors = error_factors(Precision::float64);
   double size = 0;
-  for (Index j = 0; j < std::ssize(columns.points); ++j)
+  for (Index j = 0; j < std::ssize(columns.points); ++j) {
     size += column_size<double>(columns.coefficients[j], factors[columns.points[j]]);
+  }
 
   BoundedSums sums(std::ssize(rows));
   team.for_ranges(std::ssize(rows), simd::rows_together, vectors_->plan().pass_cycles,
                   [&](Index first, Index last) {
                     vectors_->project(rows.subspan(first, last - first), normal.data(),
                                       &sums.values[first]);
-                    for (Index k = first; k < last; ++k)
+                    for (Index k = first; k < last; ++k) {
                       sums.widen(k, roundoff<double> * size * factors[rows[k]]);
+                    }
                   });
   return sums;
 }

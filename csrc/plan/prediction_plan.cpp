@@ -24,8 +24,9 @@ PredictionPlan plan_prediction(const DataProfile& support, const KernelTraits& k
   // With few support vectors for each pair, the votes cost more than the kernel values.
   const bool screen_pays = real(support.rows) * points.value_cycles(Precision::float32) >=
                            costs.screened_row + costs.screened_vote * real(pairs);
-  if (screen_pays && !kernel.is_dot_product && !kernel.is_given)
+  if (screen_pays && !kernel.is_dot_product && !kernel.is_given) {
     plan.least_screened_rows = limits.least_screened_rows;
+  }
 
   plan.slice_rows =
       std::clamp<Index>(limits.slice_bytes / (pairs * size_of<double>), 1, points.tile_rows);

@@ -328,7 +328,9 @@ struct Memory {
 /// How a fit winds up after max_time.
 struct Stopping {
   /// The round in hand, and the recheck, get this long. Then they are cut off.
-  std::chrono::milliseconds grace{100};
+  std::chrono::milliseconds grace{60};
+  /// A fit whose set-up has used up all its time still gets this long, for a first round.
+  std::chrono::milliseconds first_round{20};
   /// A dot table is of no use until it is whole, so it gets just a part of the time.
   int table_time_divisor = 2;
   /// The bias of a solver that was cut off comes from a sample of about this cost.

@@ -34,8 +34,9 @@ void load_row(const Source* source, const Source* next, const double* centre, In
     if (features < Run) return load_row<Run / 2>(source, next, centre, features, out);
   }
   const auto run_at = [&](Index f) {
-    for (Index line = 0; line < Run; line += vector_bytes / size_of<Source>)
+    for (Index line = 0; line < Run; line += vector_bytes / size_of<Source>) {
       PYSVM_PREFETCH(next + f + line);
+    }
     load_run<Run>(source + f, centre + f, out + f);
   };
   for (Index f = 0; f + Run < features; f += Run) run_at(f);

@@ -10,8 +10,9 @@ constexpr const Algorithm& algorithm = tuning.algorithm;
 template <class T>
 double resolution(const Variables& variables, const Block<T>& block, const Extremes& extremes) {
   double largest = 0;
-  for (const Index v : variables.free_variables())
+  for (const Index v : variables.free_variables()) {
     largest = std::max(largest, std::abs(variables.beta()[v] * block.exact_diagonal(v)));
+  }
   const double bias = std::max(std::abs(extremes.bias(0)), std::abs(extremes.bias(1)));
   return 4 * roundoff<double> * (bias + variables.epsilon() + largest);
 }
@@ -62,8 +63,9 @@ Status Decomposition<T>::solve(Subproblem sub) {
     } else {
       solve_working_set(sub, extremes);
     }
-    if (effort_->steps == steps_before)
+    if (effort_->steps == steps_before) {
       return reason_to_stop(sub, extremes).value_or(Status::precision_limit);
+    }
   }
   return Status::crawling;
 }
@@ -74,8 +76,9 @@ std::optional<Status> Decomposition<T>::reason_to_stop(const Subproblem& sub,
   constexpr double smallest_gap = 1e-290;  // scores are divided by the gap
 
   const double gap = extremes.gap();
-  if (sub.goal.most_rounds == unlimited)
+  if (sub.goal.most_rounds == unlimited) {
     context_->progress.gap.store(gap, std::memory_order_relaxed);
+  }
   if (effort_->steps >= options_->most_steps) return Status::step_limit;
   if (gap < sub.goal.tolerance) return Status::converged;
   if (effort_->total() >= effort_->limit) return Status::crawling;
@@ -92,8 +95,9 @@ std::optional<Status> Decomposition<T>::reason_to_stop(const Subproblem& sub,
 template <class T>
 Indices Decomposition<T>::worthwhile_shrinking(const Subproblem& sub,
                                                const Extremes& extremes) const {
-  if (!options_->shrinking || sub.round == 0 || sub.variables.size() <= algorithm.least_to_shrink)
+  if (!options_->shrinking || sub.round == 0 || sub.variables.size() <= algorithm.least_to_shrink) {
     return {};
+  }
   const double share =
       !sub.goal.direct && sub.cached ? algorithm.shrunk_share_if_cached : algorithm.shrunk_share;
   const Index count = sub.variables.count_reaching(shrinking_limits(extremes));

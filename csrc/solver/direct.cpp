@@ -68,8 +68,9 @@ void DirectMethod<T>::polish(Variables& variables, Block<T>& block, double toler
   note("polish");
   for (Index round = 0; round < algorithm.polish_rounds; ++round) {
     const Indices free = variables.free_variables();
-    if (std::ssize(free) > algorithm.most_polished || variables.extremes().gap() < tolerance)
+    if (std::ssize(free) > algorithm.most_polished || variables.extremes().gap() < tolerance) {
       return;
+    }
     if (free.size() > 1) {
       with_update(variables, block, [&] { run_newton(variables, block, free, infinity); });
     }

@@ -56,8 +56,9 @@ class InteriorPoint {
         step_(stride_ + most_groups, 0.0) {
     const Index n = problem.size();
     for (Index v = 0; v < n; ++v) {
-      for (int side = 0; side < sides_ && problem.limit[v] > 0; ++side, ++piece_count_)
+      for (int side = 0; side < sides_ && problem.limit[v] > 0; ++side, ++piece_count_) {
         start_piece(v, side);
+      }
     }
     const Index length = std::max(tuning.algorithm.least_interior_chunk,
                                   ceil_div(n, tuning.algorithm.most_interior_chunks));
@@ -88,8 +89,9 @@ class InteriorPoint {
     Values beta = std::move(score_steps_);
     for (Index v = 0; v < problem_->size(); ++v) {
       beta[v] = 0;
-      for (int side = 0; side < sides_ && problem_->limit[v] > 0; ++side)
+      for (int side = 0; side < sides_ && problem_->limit[v] > 0; ++side) {
         beta[v] += piece(v, side).snapped(largest_ / problem_->scale);
+      }
     }
     return beta;
   }
@@ -166,8 +168,9 @@ class InteriorPoint {
     z_->add_outer_products(batch.points, flexibilities, sum, *team_);
     std::fill_n(chunk.vectors.data(), problem_->groups * stride_, 0.0);
     for (int g = 0; g < problem_->groups; ++g) {
-      for (Index k = 0; k < std::ssize(flexibilities); ++k)
+      for (Index k = 0; k < std::ssize(flexibilities); ++k) {
         batch.numbers[k] = problem_->group(batch.variables[k]) == g ? flexibilities[k] : 0;
+      }
       z_->add_to(&chunk.vectors[g * stride_], batch.points, batch.numbers);
       chunk.group_flexibilities[g] = total(batch.numbers);
     }
@@ -180,8 +183,9 @@ class InteriorPoint {
                     [&](Index part) {
                       double* sum = partial_sums_[part].reserve(width_ * stride_);
                       std::fill_n(sum, width_ * stride_, 0.0);
-                      for (Index c = part; c < std::ssize(chunks_); c += parts)
+                      for (Index c = part; c < std::ssize(chunks_); c += parts) {
                         add_chunk(chunks_[c], sum);
+                      }
                     });
   }
 
@@ -196,8 +200,9 @@ class InteriorPoint {
       }
       for (const Chunk& chunk : chunks_) {
         if (i >= width_) row[i] += chunk.group_flexibilities[i - width_];
-        for (int g = 0; g < groups && i < width_; ++g)
+        for (int g = 0; g < groups && i < width_; ++g) {
           row[width_ + g] += chunk.vectors[g * stride_ + i];
+        }
       }
       row[i] = row[i] * (1 + ridge) + (i < width_ ? 1 : 0);
     }
@@ -237,9 +242,10 @@ class InteriorPoint {
         terms[1] +=
             p.above * lower + p.below * upper + step * (p.lower_multiplier - p.upper_multiplier);
         terms[2] += step * (lower - upper);
-        if (!aim_)
+        if (!aim_) {
           guesses_[v * sides_ + side] =
               static_cast<float>(step * std::max(p.per_above, p.per_below));
+        }
       }
     }
     chunk.crowding = crowding;

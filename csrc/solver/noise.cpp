@@ -8,8 +8,9 @@ Noise::Noise(const KernelOperator& matrix, IndexSpan points)
     : scales_(&matrix.error_scales()), points_(points) {
   const Index n = std::ssize(points);
   for (Index v = 0; v < n; ++v) {
-    if (!std::isfinite(4 * scale(v) * scale(v)))
+    if (!std::isfinite(4 * scale(v) * scale(v))) {
       throw std::overflow_error("kernel values overflow");
+    }
     largest_ = std::max(largest_, scale(v));
   }
   constexpr Index sampled = 16;  // their median is the typical one

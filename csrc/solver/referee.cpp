@@ -44,8 +44,9 @@ void Referee::start_stage(double tolerance) {
   tolerance_ = tolerance;
   aim_ = tuning.algorithm.first_aim * tolerance;
   attempts_ = 0;
-  if (precision_ == Precision::float32)
+  if (precision_ == Precision::float32) {
     precision_ = plan_->precision_for(problem_->size(), errors_, tolerance, problem_->scale);
+  }
 }
 
 std::optional<Status> Referee::judge(const Variables& variables, Status status) {
@@ -78,8 +79,9 @@ bool Referee::is_in_doubt(const Variables& variables) const {
 std::optional<Status> Referee::judge_attempt(const Variables& variables, Status status) {
   if (!options_->certify || status == Status::step_limit) return status;
   const double noise = noise_->of_float64_gap(variables);
-  if (seems_solved(variables, noise) && variables.gap_bound() < tolerance_)
+  if (seems_solved(variables, noise) && variables.gap_bound() < tolerance_) {
     return Status::converged;
+  }
   if (is_limit(status)) return status;
   if (++attempts_ == most_attempts) return Status::precision_limit;
   aim_ = std::min(aim_, safe_gap(noise)) * tuning.algorithm.tightening;
@@ -90,8 +92,9 @@ std::optional<Status> Referee::judge_margin(const Variables& variables, Status s
   const double wanted = options_->tolerance;
   const double gap = options_->certify ? variables.gap_bound() : variables.extremes().gap();
   const double scale = std::min(1.0, margin_of(variables));
-  if (is_limit(status))
+  if (is_limit(status)) {
     return status == Status::crawling && scale < gap ? Status::no_margin : status;
+  }
   if ((scale + gap) * wanted < noise_->of_float64_gap(variables)) return Status::no_margin;
   if (gap < wanted * scale) return Status::converged;
   if (status != Status::converged || gap == 0) return scale > gap ? status : Status::no_margin;

@@ -69,11 +69,13 @@ void WorkingSets::add_worst_violators(const Variables& variables, Index count) {
   Values sample;
   const auto least_urge = [&](int group, bool rising) {
     constexpr Index rank = algorithm.threshold_rank;
-    if (group >= variables.groups() || stride == 1 || variables.size() <= 2 * rank * stride)
+    if (group >= variables.groups() || stride == 1 || variables.size() <= 2 * rank * stride) {
       return -infinity;
+    }
     sample.clear();
-    for (Index v = 0; v < variables.size(); v += stride)
+    for (Index v = 0; v < variables.size(); v += stride) {
       sample.push_back(ages_[v] == 0 ? urge(variables, v, group, rising) : -infinity);
+    }
     std::partial_sort(sample.begin(), sample.begin() + rank + 1, sample.end(), std::greater());
     return sample[rank];
   };
@@ -97,8 +99,9 @@ void WorkingSets::add_worst_violators(const Variables& variables, Index count) {
       for (const Index v : passed) {
         const Candidate candidate{urge(variables, v, group, rising), v};
         if (!(candidate.score >= least.score) || ages_[v] != 0 ||
-            (least.variable >= 0 && least < candidate))
+            (least.variable >= 0 && least < candidate)) {
           continue;
+        }
         best.push_back(candidate);
         if (std::ssize(best) > 4 * count) cut_back();
       }
@@ -113,10 +116,11 @@ const Indices& WorkingSets::next(const Variables& variables, const Extremes& ext
   constexpr Index word = size_of<std::uint64_t>;
   ages_.resize(round_up(variables.size(), word));
   keep_free_variables(variables, static_cast<Index>(real(size) * algorithm.kept_share));
-  if (diversify)
+  if (diversify) {
     add_random_violators(
         variables, extremes,
         static_cast<Index>(real(size - std::ssize(members_)) * algorithm.random_share));
+  }
   add_worst_violators(variables,
                       ceil_div(size - std::ssize(members_), 2 * Index{variables.groups()}));
 

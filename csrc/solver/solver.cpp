@@ -82,8 +82,9 @@ Solution Solver::solve_capped(Problem& problem, const Options& options, double m
       if (status == Status::converged) status = polish(run, referee.aim());
       tidy(run, referee.negligible());
       if (options.certify) certify(run, referee);
-      if (const std::optional<Status> ending = referee.judge(run.variables, status))
+      if (const std::optional<Status> ending = referee.judge(run.variables, status)) {
         return report(run, *ending, caps, most_noise);
+      }
       if (referee.precision() != descent_->precision()) set_residuals(run, referee.precision(), {});
     }
   } catch (const OutOfTime&) {
@@ -119,8 +120,9 @@ Status Solver::descend(Run& run, double aim) {
 
   const double trial = plan_->smo_trial_steps(run.problem.size(), piece_count(run.problem));
   Status status = smo(trial);
-  if (is_trial_over(status) && run.variables.extremes().gap() < algorithm.close_tolerances * aim)
+  if (is_trial_over(status) && run.variables.extremes().gap() < algorithm.close_tolerances * aim) {
     status = smo(2 * trial);
+  }
   if (!is_trial_over(status)) return status;
   restart_from_interior(run);
   return smo(infinity);
@@ -157,8 +159,9 @@ void Solver::tidy(Run& run, double negligible) {
 
 void Solver::certify(Run& run, const Referee& referee) const {
   certifier_.certify(Recheck::float64, run.problem, referee.negligible(), run.variables);
-  if (referee.is_in_doubt(run.variables))
+  if (referee.is_in_doubt(run.variables)) {
     certifier_.certify(Recheck::precise, run.problem, referee.negligible(), run.variables);
+  }
 }
 
 Solution Solver::report(Run& run, Status status, Caps& caps, double most_noise) const {
@@ -205,8 +208,9 @@ Start Solver::scaled(Iterate iterate, double factor) const {
     // Scaling rounds each variable, which is a tiny move that the product does not follow.
     const std::span<const float> factors = matrix_->error_factors(Precision::float64);
     double size = 0;
-    for (Index v = 0; v < std::ssize(iterate.beta); ++v)
+    for (Index v = 0; v < std::ssize(iterate.beta); ++v) {
       size += column_size<double>(iterate.beta[v] *= factor, factors[points_[v]]);
+    }
     BoundedSums& product = iterate.product;
     for (Index v = 0; v < product.size(); ++v) {
       const double error = std::exchange(product.errors[v], 0.0F) * factor;

@@ -22,8 +22,9 @@ double spread(ValueSpan values) {
 /// With a small C the decision values are small, and the tolerance must be small beside them.
 Options for_folds(Options options, ValueSpan decisions, double intercept) {
   double largest = 0;
-  for (const double decision : decisions)
+  for (const double decision : decisions) {
     largest = std::max(largest, std::abs(decision - intercept));
+  }
   options.certify = false;
   options.tolerance = std::max(options.tolerance, fold_tolerance * std::min(1.0, largest));
   return options;
@@ -57,8 +58,9 @@ Calibrated calibrate(BinaryTrainer& trainer, const BinaryFit& whole, const Setti
     const Indices held_out =
         indices_where(std::ssize(used), [&](Index k) { return fold_of[k] == fold; });
     if (std::any_of(held_out.begin(), held_out.end(),
-                    [&](Index k) { return class_sizes[rows.sides[k]] == 1; }))
+                    [&](Index k) { return class_sizes[rows.sides[k]] == 1; })) {
       continue;
+    }
     Vec<std::uint8_t> marks(examples.size());
     for (const Index k : held_out) marks[used[k]] = 1;
     Examples kept = examples;

@@ -46,8 +46,9 @@ template <class Visitor>
 void for_each_pair(Index classes, Visitor visit) {
   if (classes == 1) visit(Index{0}, ClassPair{0, 0});
   for (Index first = 0, number = 0; first < classes; ++first) {
-    for (Index second = first + 1; second < classes; ++second)
+    for (Index second = first + 1; second < classes; ++second) {
       visit(number++, ClassPair{first, second});
+    }
   }
 }
 

@@ -14,9 +14,10 @@ Coupling::Coupling(const Expansion& expansion, std::span<const Sigmoid> sigmoids
       classes_, [&](Index c) { return starts[c] < starts[c + 1] || starts.back() == 0; });
   // The order of the updates decides where they stop.
   const Indices& places = expansion.precedence;
-  if (!places.empty())
+  if (!places.empty()) {
     std::sort(present_.begin(), present_.end(),
               [&](Index a, Index b) { return places[a] < places[b]; });
+  }
 }
 
 void Coupling::write(const double* decisions, double* probabilities) {

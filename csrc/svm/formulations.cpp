@@ -100,8 +100,9 @@ class NuSvc final : public Formulation {
     for (Index v = 0; v < problem.size(); ++v) {
       mass += std::abs(coefficients[v]);
       leaning += problem.group(v) == 0 ? coefficients[v] : -coefficients[v];
-      if (problem.limit[v] > 0)
+      if (problem.limit[v] > 0) {
         fullest = std::max(fullest, std::abs(coefficients[v]) / problem.limit[v]);
+      }
     }
     return fullest > 0 ? std::copysign(std::min(2 * problem.sums[0] / mass, 1 / fullest), leaning)
                        : 1;

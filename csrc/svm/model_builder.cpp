@@ -102,8 +102,9 @@ Indices ModelBuilder::choose_support() {
     for (const Term& term : terms) places[term.member] = 0;
   }
   for (Index start = 0; start < std::ssize(expansion.coefficients); start += count) {
-    for (Index m = 0; m < count; ++m)
+    for (Index m = 0; m < count; ++m) {
       places[m] = expansion.coefficients[start + m] != 0 ? 0 : places[m];
+    }
   }
   expansion.class_starts.push_back(0);
   for (Index c = 0; c < pairs_->classes(); ++c) {
@@ -125,8 +126,9 @@ void ModelBuilder::write_coefficients(IndexSpan places, Team& team) {
   for (Index row = 0; row < rows && terms_.empty() && size < std::ssize(places); ++row) {
     team.check_in();
     for (Index m = 0; m < std::ssize(places); ++m) {
-      if (places[m] != unused)
+      if (places[m] != unused) {
         matrix[row * size + places[m]] = matrix[row * std::ssize(places) + m];
+      }
     }
   }
   matrix.resize(rows * size);
@@ -143,8 +145,9 @@ void ModelBuilder::write_coefficients(IndexSpan places, Team& team) {
 
 Model ModelBuilder::finish(const Kernel& kernel, const TrainingSet& data, Team& team) {
   write_coefficients(choose_support(), team);
-  if (kernel.traits().translation == Translation::changes_its_bias && !data.centre().empty())
+  if (kernel.traits().translation == Translation::changes_its_bias && !data.centre().empty()) {
     uncentre(model_, kernel, data, team);
+  }
   return std::move(model_);
 }
 

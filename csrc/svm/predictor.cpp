@@ -32,8 +32,9 @@ void write_outputs(Output output, const Expansion& expansion, std::span<const Si
       for (Index i = 0; i < rows; ++i) out[i] = real(ballot.winner(&decisions[i * pairs]));
       break;
     case Output::class_scores:
-      for (Index i = 0; i < rows; ++i)
+      for (Index i = 0; i < rows; ++i) {
         ballot.class_scores(&decisions[i * pairs], out + i * classes);
+      }
       break;
     case Output::probabilities:
       Coupling coupling(expansion, sigmoids);
@@ -55,9 +56,10 @@ Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expans
     normals_.emplace(expansion_, as<Vectors>(vectors_.points()), centring_terms_, team);
     return;
   }
-  if (kernel.traits().is_dot_product)
+  if (kernel.traits().is_dot_product) {
     centring_terms_ =
         normals_dot(expansion_, as<Vectors>(vectors_.points()), vectors_.space().centre, team);
+  }
   note("kernel sums");
   sums_.emplace(vectors_, expansion_, team, packing);
 }
@@ -97,8 +99,9 @@ bool Predictor::predict_in_float64(const Matrix& rows, ValueSpan intercepts,
   return for_each_slice(rows, team, [&](const Points& points, Index first) {
     Values decisions = sums_ ? (*sums_)(points) : (*normals_)(as<Vectors>(points));
     for (Index i = 0; i < points.size(); ++i) {
-      for (Index p = 0; p < pairs_; ++p)
+      for (Index p = 0; p < pairs_; ++p) {
         decisions[i * pairs_ + p] += centring_terms_[p] + intercepts[p];
+      }
     }
     write_outputs(output, expansion_, sigmoids, decisions, out + first * output_width(output));
   });

@@ -22,8 +22,9 @@ void Screen::label(const Points& rows, ValueSpan intercepts, double* labels) con
     double* decisions = &sums[i * pairs];
     for (Index p = 0; p < pairs; ++p) decisions[p] += intercepts[p];
     if (const std::optional<Index> winner =
-            ballot.sure_winner(decisions, errors[i], sums_->pair_sizes().data()))
+            ballot.sure_winner(decisions, errors[i], sums_->pair_sizes().data())) {
       labels[i] = real(*winner);
+    }
   }
 }
 

@@ -1,5 +1,7 @@
 #include "svm/search.hpp"
 
+#include <utility>
+
 #include "svm/calibration.hpp"
 #include "svm/model_builder.hpp"
 #include "svm/predictor.hpp"
@@ -25,9 +27,10 @@ class Search {
     for (const Kernel& kernel : request.kernels) matrices_.push_back(data_.operator_of(kernel));
     // A pair's residuals know only its own two classes, but every pair votes on every row.
     const bool needs_models = request.keep_models || pairs_.size() > 1;
-    if (needs_models)
+    if (needs_models) {
       builders_.assign(trials_.size(),
                        {pairs_, data_.plan(), request.calibration_seed.has_value()});
+    }
   }
 
   Vec<Trial> run() {
@@ -63,8 +66,9 @@ class Search {
                           *context_);
     Indices positions(builders_.empty() ? rows.size() : 0);
     for (Place k = 0; k < std::ssize(positions); ++k) positions[rows[k]] = k;
-    for (Index fold = first_fold; fold < last_fold; ++fold)
+    for (Index fold = first_fold; fold < last_fold; ++fold) {
       run_settings(trainer, kernel, pair, rows, fold, positions);
+    }
   }
 
   void run_settings(BinaryTrainer& trainer, Index kernel, ClassPair pair, IndexSpan rows,
@@ -82,11 +86,11 @@ class Search {
         builders_[trial].set_walkover(pair, *walkover);
       } else {
         const auto start = Context::Clock::now();
-        const BinaryFit& done = fit.emplace(next_fit(trainer, std::move(fit), s, examples));
+        BinaryFit& done = fit.emplace(next_fit(trainer, std::exchange(fit, {}), s, examples));
         seconds_[trial * pairs_.size() + number] =
             std::chrono::duration<double>(Context::Clock::now() - start).count();
         if (builders_.empty()) {
-          read_predictions(trainer, *fit, take(positions, split.test_rows), trials_[trial]);
+          read_predictions(trainer, done, take(positions, split.test_rows), trials_[trial]);
           continue;
         }
         builders_[trial].set_fit(pair, done);
@@ -106,9 +110,10 @@ class Search {
     // Going on from a fit that max_iter cut short would give this one more steps than that.
     if (last && last->summary.status != Status::step_limit) {
       const double growth = setting.C / request_->settings[s - 1].C;
-      if (growth >= 1)
+      if (growth >= 1) {
         return trainer.refit(std::move(last->iterate), growth, setting, examples,
                              request_->options);
+      }
     }
     return trainer.fit(setting, examples, request_->options);
   }

@@ -21,11 +21,7 @@ class Training {
 
   Model run() {
     context_->progress.problems = pairs_.size();
-    const auto cut_off =
-        context_->has_deadline()
-            ? std::max(context_->deadline, Context::Clock::now()) + tuning.stopping.grace
-            : context_->deadline;
-    const bool finished = context_->team.run_until(cut_off, [&] {
+    const bool finished = context_->team.run_until(cut_off(), [&] {
       // Going on after max_time, the pairs that it left out come first.
       if (request_->warm_start) fit_pairs(false);
       fit_pairs(request_->warm_start.has_value());
@@ -33,25 +29,31 @@ class Training {
     if (!finished) keep_earlier_coefficients();
     matrix_.reset();
     Model model = builder_.finish(request_->kernel, data_, context_->team);
-    for_each_pair(finished || !request_->warm_start ? 0 : pairs_.classes(),
-                  [&](Index number, ClassPair pair) {
-                    if (!builder_.is_set(pair))
-                      model.intercepts[number] = request_->warm_start->intercepts[number];
-                  });
+    if (const std::optional<WarmStart>& earlier = request_->warm_start; earlier && !finished) {
+      for_each_pair(pairs_.classes(), [&](Index number, ClassPair pair) {
+        if (!builder_.is_set(pair)) model.intercepts[number] = earlier->intercepts[number];
+      });
+    }
     return model;
   }
 
  private:
+  Context::Clock::time_point cut_off() const {
+    if (!context_->has_deadline()) return context_->deadline;
+    return std::max(context_->deadline + tuning.stopping.grace,
+                    Context::Clock::now() + tuning.stopping.first_round);
+  }
+
   bool has_start(ClassPair pair) const {
     bool found = false;
-    if (request_->warm_start)
+    if (request_->warm_start) {
       request_->warm_start->expansion.for_each_term(pair, [&](Index, double) { found = true; });
+    }
     return found;
   }
 
   /// The earlier model's coefficients for some rows. Rows that it did not use get zero.
-  Values earlier_coefficients(ClassPair pair, IndexSpan rows) const {
-    const Expansion& earlier = request_->warm_start.value().expansion;
+  static Values coefficients_of(const Expansion& earlier, ClassPair pair, IndexSpan rows) {
     Vec<std::pair<Place, double>> terms;
     earlier.for_each_term(
         pair, [&](Index s, double value) { terms.emplace_back(earlier.support[s], value); });
@@ -79,15 +81,18 @@ class Training {
     const FitRequest& request = *request_;
     Indices spare;
     const Examples examples = pairs_.examples(pair, pairs_.rows(pair, spare), weights_);
-    if (const std::optional<double> intercept = pairs_.walkover(examples))
+    if (const std::optional<double> intercept = pairs_.walkover(examples)) {
       return builder_.set_walkover(pair, *intercept);
+    }
 
     BinaryTrainer trainer(*matrix_, pairs_.formulation(), examples.rows, data_.plan().solver,
                           *context_);
-    const BinaryFit fit = has_start ? trainer.resume(earlier_coefficients(pair, examples.rows),
-                                                     request.warm_start.value().growth,
-                                                     request.setting, examples, request.options)
-                                    : trainer.fit(request.setting, examples, request.options);
+    const std::optional<WarmStart>& earlier = request.warm_start;
+    const BinaryFit fit =
+        has_start && earlier
+            ? trainer.resume(coefficients_of(earlier->expansion, pair, examples.rows),
+                             earlier->growth, request.setting, examples, request.options)
+            : trainer.fit(request.setting, examples, request.options);
     builder_.set_fit(pair, fit);
     if (!request.calibration) return;
     const auto [sigmoid, status] =
@@ -99,10 +104,12 @@ class Training {
   /// A pair that there was no time for stays as the earlier model had it.
   void keep_earlier_coefficients() {
     note("unreached pairs");
+    if (!request_->warm_start) return;
+    const Expansion& earlier = request_->warm_start->expansion;
     Indices spare;
-    for_each_pair(request_->warm_start ? pairs_.classes() : 0, [&](Index, ClassPair pair) {
+    for_each_pair(pairs_.classes(), [&](Index, ClassPair pair) {
       if (builder_.is_set(pair) || !has_start(pair)) return;
-      builder_.set_coefficients(pair, earlier_coefficients(pair, pairs_.rows(pair, spare)));
+      builder_.set_coefficients(pair, coefficients_of(earlier, pair, pairs_.rows(pair, spare)));
     });
   }
 

@@ -35,8 +35,9 @@ std::optional<Index> Ballot::unbeaten(FirstWins first_wins, FirstLoses first_los
     holder = first_wins(pair.number(classes_), pair) ? holder : c;
   }
   bool wins_all = true;  // it has already beaten the classes after it
-  for (Index c = 0; c < holder; ++c)
+  for (Index c = 0; c < holder; ++c) {
     wins_all &= first_loses(ClassPair{c, holder}.number(classes_), ClassPair{c, holder});
+  }
   return wins_all ? std::optional(holder) : std::nullopt;
 }
 
@@ -71,8 +72,9 @@ std::optional<Index> Ballot::sure_winner(const double* decisions, double error,
   const auto first_loses = [=](Index number, ClassPair) {
     return is_sure(-decisions[number], number);
   };
-  if (const std::optional<Index> best = unbeaten(first_wins, first_loses); best || classes_ == 2)
+  if (const std::optional<Index> best = unbeaten(first_wins, first_loses); best || classes_ == 2) {
     return best;
+  }
   tally(votes_, first_wins, first_loses);
   const Index best = leader();
   tally(losses_, first_loses, first_wins);
@@ -93,8 +95,9 @@ void Ballot::class_scores(const double* decisions, double* scores) {
     scores[pair.first] += decisions[number];
     scores[pair.second] -= decisions[number];
   });
-  for (Index c = 0; c < classes_; ++c)
+  for (Index c = 0; c < classes_; ++c) {
     scores[c] = votes_[c] + scores[c] / (3 * (std::abs(scores[c]) + 1));
+  }
 }
 
 }  // namespace pysvm

@@ -50,7 +50,9 @@ void check_products(const Sample& sample, const Kernel& kernel, SampleOperator& 
     for (int p = 0; p < 3; ++p) {
       CAPTURE(p);
       REQUIRE(std::abs(products[p].values[i] - exact.value()) <= products[p].errors[i]);
-      REQUIRE(products[p].errors[i] < useful_shares[p] * (size + real(sample.rows) * std::max(1.0, made.matrix->diagonal(i))));
+      REQUIRE(products[p].errors[i] <
+              useful_shares[p] *
+                  (size + real(sample.rows) * std::max(1.0, made.matrix->diagonal(i))));
     }
     CHECK(made.matrix->diagonal(i) ==
           doctest::Approx(static_cast<double>(sample.kernel_value(kernel, i, i))));
