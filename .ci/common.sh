@@ -65,12 +65,3 @@ import pysvm
 assert pysvm._core.__file__.startswith(sys.prefix), pysvm._core.__file__
 sys.exit(pytest.main(['-q', '-p', 'no:cacheprovider', '--capture=sys', *sys.argv[1:]]))")
 }
-
-# The C++ library is preloaded too, or the sanitizer could not intercept exceptions.
-preload() { echo "$(g++ -print-file-name="$1") $(g++ -print-file-name=libstdc++.so)"; }
-
-address_sanitizer() {
-  with_build address -DCMAKE_CXX_COMPILER=g++ -DPYSVM_SANITIZE=address,undefined
-  # CPython leaks at exit on purpose; tests/test_memory.py looks for leaks instead.
-  LD_PRELOAD=$(preload libasan.so) ASAN_OPTIONS=detect_leaks=0 "${tested[@]}" -n auto --durations=8 tests
-}
