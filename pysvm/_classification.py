@@ -12,7 +12,7 @@ from pysvm._estimator.attributes import fitted_state
 from pysvm._estimator.base import BaseSVM
 from pysvm._estimator.docstrings import documented
 from pysvm._estimator.outputs import evaluate
-from pysvm._estimator.parameters import check_probability_flag, store_parameters
+from pysvm._estimator.parameters import breaks_ties, check_probability_flag, store_parameters
 from pysvm._typing import Array, Floats, Input, KernelArgument
 
 
@@ -37,9 +37,7 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         """
         state = fitted_state(self)
         classes: Array = state["classes_"]
-        if self.break_ties and self.decision_function_shape == "ovo":
-            raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
-        if self.break_ties and len(classes) > 2:
+        if breaks_ties(self) and len(classes) > 2:
             return classes.take(evaluate(self, state, X, Output.class_scores).argmax(axis=1))
         return classes.take(evaluate(self, state, X, Output.label).astype(np.intp))
 

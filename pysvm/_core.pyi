@@ -11,6 +11,10 @@ dense_tile_size: int
 simd_targets: list[str]
 kernel_names: list[str]
 path_names: list[str]
+zero_sum_slack: float
+least_pair_probability: float
+coupling_tolerance: float
+least_coupling_sweeps: int
 
 class Formulation(Enum):
     c_svc = 0

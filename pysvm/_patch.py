@@ -5,7 +5,15 @@ from importlib import import_module
 
 from pysvm._catalog import ESTIMATORS
 
-_undo_stack: list[ExitStack] = []
+_patches: set[object] = set()
+_originals: dict[str, type] = {}
+
+
+def _end(patch: object) -> None:
+    """Patches may end in any order. The last one puts the originals back."""
+    _patches.discard(patch)
+    while _originals and not _patches:
+        setattr(import_module("sklearn.svm"), *_originals.popitem())
 
 
 def patch_sklearn() -> ExitStack:
@@ -21,18 +29,17 @@ def patch_sklearn() -> ExitStack:
     ...     sklearn.svm.SVC is pysvm.SVC
     True
     """
-    module = import_module("sklearn.svm")
-    undo = ExitStack()
-    _undo_stack.append(undo)
-    undo.callback(_undo_stack.remove, undo)
+    module, undo = import_module("sklearn.svm"), ExitStack()
+    _patches.add(undo)
+    undo.callback(_end, undo)
     for estimator in ESTIMATORS.values():
         name = estimator.__name__
-        undo.callback(setattr, module, name, getattr(module, name))
+        _originals.setdefault(name, getattr(module, name))
         setattr(module, name, estimator)
     return undo
 
 
 def unpatch_sklearn() -> None:
     """Undo every `patch_sklearn` that is still in force."""
-    while _undo_stack:
-        _undo_stack[-1].close()
+    for patch in list(_patches):
+        _end(patch)

@@ -11,7 +11,7 @@ from processes import python, unsanitized
 from pysvm import SVC, SVR, _core
 from pysvm._estimator.packing import model_of
 from pysvm._model.kernels import KernelSpec
-from pysvm.io._libsvm import to_model_file
+from pysvm.io._libsvm_model import to_model_file
 from pysvm.io._onnx_outputs import build_model
 
 

@@ -299,6 +299,24 @@ def test_small_pieces_give_the_same_results(monkeypatch):
     assert_array_equal(pieces["split3_test_score"], whole["split3_test_score"])
 
 
+def test_a_test_fold_may_repeat_rows():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(900, 5))
+    y, test = X[:, 0] + rng.normal(size=900) > 0, np.arange(600, 900)
+    once, twice = (
+        SVCCV(Cs=[1, 4, 16, 64], gammas=[0.2], cv=[(np.arange(600), rows)], refit=False).fit(X, y)
+        for rows in (test, np.r_[test, test])
+    )
+    assert_array_equal(twice.cv_results_["mean_test_score"], once.cv_results_["mean_test_score"])
+
+
+def test_too_many_pairs_to_hold_at_once_are_fitted_in_turn(monkeypatch):
+    X, y = sample("SVC", classes=4)
+    monkeypatch.setattr("pysvm._search.pieces._PIECE_VALUES", 100)
+    monkeypatch.delattr("pysvm._search.pieces.run_shared_fits")
+    assert_same_search("SVC", X, y)
+
+
 def test_the_defaults_suit_the_units_of_the_data():
     X, y = load_breast_cancer(return_X_y=True)
     assert make_pipeline(StandardScaler(), SVCCV()).fit(X, y)[-1].best_score_ > 0.97

@@ -188,6 +188,15 @@ def test_nothing_of_sklearn_svm_is_missing():
     assert pysvm.LinearSVC is sklearn.svm.LinearSVC
 
 
+def test_patches_may_end_in_any_order():
+    original = sklearn.svm.SVC
+    with pysvm.patch_sklearn():
+        pysvm.patch_sklearn()
+    assert sklearn.svm.SVC is pysvm.SVC
+    pysvm.unpatch_sklearn()
+    assert sklearn.svm.SVC is original
+
+
 def test_patching_nests_and_is_undone():
     original = sklearn.svm.SVC
     with pysvm.patch_sklearn():

@@ -2,13 +2,15 @@
 #include "bindings/arrays.hpp"
 #include "bindings/register.hpp"
 #include "io/model_text.hpp"
+#include "svm/coupling.hpp"
 #include "svm/folds.hpp"
 #include "svm/formulation.hpp"
+#include "svm/support_vectors.hpp"
 
 namespace pysvm::bindings {
 namespace {
 
-std::string print_vectors(const Array<double>& coefficients, const py::handle& source) {
+std::string model_lines(const Array<double>& coefficients, const py::handle& source) {
   const HeldMatrix vectors(source);
   require(coefficients.ndim() == 2 && coefficients.shape(0) == vectors->rows,
           "the support vectors and their coefficients disagree");
@@ -35,11 +37,15 @@ py::array pair_layout(Index classes) {
 }  // namespace
 
 void register_helpers(py::module_& module) {
+  module.attr("zero_sum_slack") = zero_sum_slack;
+  module.attr("least_pair_probability") = Coupling::least_probability;
+  module.attr("coupling_tolerance") = Coupling::tolerance;
+  module.attr("least_coupling_sweeps") = Coupling::least_sweeps;
   module.def("check_compressed", &check_compressed);
   module.def("largest_nu", &largest_nu);
   module.def("pair_layout", &pair_layout);
   module.def("stratified_folds", &deal_folds);
-  module.def("vector_lines", &print_vectors);
+  module.def("vector_lines", &model_lines);
 }
 
 }  // namespace pysvm::bindings

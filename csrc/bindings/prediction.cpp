@@ -63,7 +63,7 @@ class HeldPredictor {
   }
 
   /// As the three arrays of a CSR matrix.
-  py::tuple linear_normals() const {
+  py::tuple normals() const {
     const Vectors& vectors = linear_vectors();
     SparseRows rows;
     run_unlocked(1, [&](Context& context) {
@@ -110,7 +110,7 @@ void register_prediction(py::module_& module) {
       .def(py::init<const Kernel&, const py::handle&, const Array<Index>&, const Array<Index>&,
                     const Array<double>&, const Array<Index>&, Index, Index, bool>())
       .def("predict", &HeldPredictor::predict)
-      .def("normals", &HeldPredictor::linear_normals)
+      .def("normals", &HeldPredictor::normals)
       .def("dense_normals", &HeldPredictor::dense_normals);
 }
 

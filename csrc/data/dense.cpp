@@ -1,5 +1,6 @@
 #include "data/dense.hpp"
 
+#include "base/prefetch.hpp"
 #include "linalg/symmetric.hpp"
 #include "plan/tuning.hpp"
 

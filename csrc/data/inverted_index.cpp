@@ -1,5 +1,6 @@
 #include "data/inverted_index.hpp"
 
+#include "base/prefetch.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm {

@@ -1,7 +1,5 @@
 #include "data/points.hpp"
 
-#include "plan/tuning.hpp"
-
 namespace pysvm {
 
 double Points::squared_distance(Index i, const Points& others, Index j) const {
@@ -28,20 +26,5 @@ void Vectors::project(IndexSpan rows, const double* w, double* out) const {
     simd::target().project(run, w, out + first);
   });
 }
-
-template <class T>
-Index Columns<T>::tile_height(const Points& source) const {
-  return source.plan().tile_rows;
-}
-
-template <class T>
-Index Columns<T>::tile_width(Index height) const {
-  constexpr Index panel = simd::panel_width<T>;
-  const Index fitting = tuning.hardware.tile_bytes / (height * panel * size_of<T>);
-  return panel * std::clamp<Index>(fitting, 1, tuning.hardware.tile_panels);
-}
-
-template class Columns<float>;
-template class Columns<double>;
 
 }  // namespace pysvm

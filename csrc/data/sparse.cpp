@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/prefetch.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm {
@@ -100,8 +101,7 @@ void SparsePoints::load(IndexSpan rows, PointTile<T>& tile) const {
   for (Index k = 0; k < count; ++k) {
     offsets[k + 1] = offsets[k] + rows_.offsets[rows[k] + 1] - rows_.offsets[rows[k]];
   }
-  const Index room =
-      round_up(offsets[count] + simd::sparse_step, kilobyte);  // so that it seldom has to grow
+  const Index room = round_up(offsets[count] + simd::sparse_step, tuning.hardware.sparse_tile_step);
   Feature* features = tile.features.reserve(room);
   T* values = tile.values.reserve(room);
   simd::ops<T>().load_sparse_rows(rows_.view(width()), rows.data(), count, offsets, features,

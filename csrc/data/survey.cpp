@@ -64,7 +64,7 @@ Survey survey(const Matrix& matrix, double nonzeros, Team& team) {
 
 Survey survey(const Matrix& matrix, Team& team) {
   Matrix head = matrix;
-  head.rows = matrix.is_csr() ? 0 : ceil_div(matrix.rows, 3);  // enough, if they have no zeros
+  head.rows = matrix.is_csr() ? 0 : ceil_div(matrix.rows, tuning.data.density_probe_divisor);
   const double seen = measure(head, team).nonzeros;
   const bool is_enough =
       is_dense({.rows = matrix.rows, .columns = matrix.columns, .nonzeros = seen});

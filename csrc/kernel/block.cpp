@@ -144,10 +144,8 @@ void Block<T>::prefetch(IndexSpan variables) {
 template <class T>
 void Block<T>::add_errors(IndexSpan columns, ValueSpan coefficients, BoundedSums& target) const {
   const std::span<const float> factors = matrix_->error_factors(precision_of<T>);
-  double sizes = 0;
-  for (Index j = 0; j < std::ssize(columns); ++j) {
-    sizes += column_size<T>(coefficients[j], factors[points_[columns[j]]]);
-  }
+  const double sizes =
+      columns_size<T>(coefficients, factors, [&](Index j) { return points_[columns[j]]; });
   // The terms leave the target one by one, in float64.
   const double sequence = roundoff<double> * real(std::ssize(columns));
   const double per_factor = (roundoff<T> + sequence / sum_roundings) * sizes;

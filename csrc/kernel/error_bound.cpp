@@ -23,8 +23,6 @@ Rounding rounding_of(Precision precision, const Points& points, Index i) {
 
 Vec<float> error_factors(Precision precision, const Kernel& kernel, const Points& points,
                          double roundings) {
-  // Covers the products of errors, the float64 sums that follow, and the bound's own rounding.
-  constexpr double second_order = 1.02;
   const double tiny = precision == Precision::float32 ? least_size<float> : least_size<double>;
   const double largest_square = std::min(1 / tiny, 1e76);  // a factor is kept as a float32
   const double gamma = kernel.parameters().gamma;

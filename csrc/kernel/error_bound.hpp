@@ -23,6 +23,9 @@ inline constexpr Index panels_in_a_run = 16;
 /// panel, once for each panel of the run, and across the lanes. Wider vectors only make it fewer.
 inline constexpr double sum_roundings = 1 + 1 + 16 + panels_in_a_run + 2;
 
+/// Covers the products of errors, the float64 sums that follow, and a bound's own rounding.
+inline constexpr double second_order = 1.02;
+
 /// How often things are rounded at most, on the way to a sum of kernel values of one point.
 struct Rounding {
   double unit;  ///< The unit roundoff.
@@ -50,6 +53,16 @@ inline constexpr double least_size = std::numeric_limits<T>::min() / roundoff<T>
 template <class T>
 double column_size(double coefficient, float factor) {
   return (std::abs(coefficient) + least_size<T>)*factor;
+}
+
+/// The same for all the columns of a sum. point_of(j) is the point of column j.
+template <class T, class PointOf>
+double columns_size(ValueSpan coefficients, std::span<const float> factors, PointOf point_of) {
+  double size = 0;
+  for (Index j = 0; j < std::ssize(coefficients); ++j) {
+    size += column_size<T>(coefficients[j], factors[point_of(j)]);
+  }
+  return size;
 }
 
 }  // namespace pysvm

@@ -54,7 +54,9 @@ BoundedSums GivenOperator::multiply(Precision /*precision*/, IndexSpan rows,
 
 bool GivenOperator::subtract_in_place(IndexSpan rows, IndexSpan columns, ValueSpan coefficients,
                                       double* target, Team& team) const {
-  if (2 * std::ssize(rows) <= values_.rows || !values_.is_floating()) return false;
+  const bool is_few =
+      real(std::ssize(rows)) <= tuning.algorithm.whole_row_share * real(values_.rows);
+  if (is_few || !values_.is_floating()) return false;
   note("given rows");
   Values change(values_.columns);
   visit_values(values_.element, values_.values, [&]<class T>(const T* values) {

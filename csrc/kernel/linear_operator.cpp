@@ -11,10 +11,8 @@ BoundedSums LinearOperator::multiply(Precision /*precision*/, IndexSpan rows,
   vectors_->add_to(normal.data(), columns.points, columns.coefficients);
   // The normal's sums are compensated, so its terms are rounded less often than the factors allow.
   const std::span<const float> factors = error_factors(Precision::float64);
-  double size = 0;
-  for (Index j = 0; j < std::ssize(columns.points); ++j) {
-    size += column_size<double>(columns.coefficients[j], factors[columns.points[j]]);
-  }
+  const double size = columns_size<double>(columns.coefficients, factors,
+                                           [&](Index j) { return columns.points[j]; });
 
   BoundedSums sums(std::ssize(rows));
   team.for_ranges(std::ssize(rows), simd::rows_together, vectors_->plan().pass_cycles,

@@ -3,14 +3,13 @@
 #include <cmath>
 
 #include "base/exact_sum.hpp"
+#include "kernel/error_bound.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm {
 namespace {
 
 constexpr Wide unit = roundoff<Wide>;
-/// Covers the products of errors, and the bound's own rounding.
-constexpr double second_order = 1.02;
 
 /// Its length adds no error to speak of: just the products and the result are rounded.
 class Sum {

@@ -66,8 +66,10 @@ BlockPlan plan_blocks(Form form, const LayoutPlan& source, Precision precision) 
 void plan_interior_point(const LayoutPlan& points, Index rows, SolverPlan& plan) {
   if (points.width <= algorithm.narrow_normal_equations) {
     plan.least_interior_variables = 0;
-  } else if (points.layout == Layout::dense && 2 * points.width <= rows) {
-    plan.least_interior_variables = rows / 2 + 1;
+  } else if (points.layout == Layout::dense &&
+             algorithm.rows_for_each_wide_equation * points.width <= rows) {
+    plan.least_interior_variables =
+        static_cast<Index>(algorithm.wide_equations_row_share * real(rows)) + 1;
   }
   plan.interior_piece_cycles =
       costs.interior_piece + costs.interior_dots * points.dot_cycles + points.outer_cycles;

@@ -69,8 +69,8 @@ double newton_step_cycles(Index count) {
 }
 
 double newton_start_cycles(Index count) {
-  constexpr double least_steps = 3;  // gathering the block costs as much as two
-  return real(count * count * count) * costs.factor_term + least_steps * newton_step_cycles(count);
+  return real(count * count * count) * costs.factor_term +
+         algorithm.least_newton_steps * newton_step_cycles(count);
 }
 
 }  // namespace pysvm

@@ -1,7 +1,8 @@
-// Every number that steers speed or memory, with its reason.
+// The numbers that steer speed or memory, each with its reason.
 //
 // None can make an answer wrong: a bad value costs time. The numbers that answers rest on stand
-// beside their derivations, in kernel/error_bound.hpp, kernel/functions/ and solver/referee.cpp.
+// beside their derivations, and those that define a result, such as the folds of a calibration,
+// beside its code.
 // One set serves all processors, so that a model depends on the processor only through rounding.
 #pragma once
 
@@ -41,6 +42,8 @@ struct Hardware {
   Index least_tasks = 48;
   /// A task that writes rows covers at least this many panels, to repay loading the rows.
   Index task_panels = 8;
+  /// A tile of sparse rows grows in steps of this many entries, so that it seldom has to.
+  Index sparse_tile_step = 1024;
   /// An index gives whole rows. This many make a task.
   Index index_task_rows = 8;
   /// A task that subtracts rows takes this much of each, so that the prefetcher gets going.
@@ -148,6 +151,8 @@ struct DataTuning {
   double least_support_share = 0.2;
   /// Folds and settings reuse kernel values, but between them touch this many times one fit's.
   double search_reuse = 2;
+  /// Rows with no zeros are known to be dense once this part of them has been seen.
+  Index density_probe_divisor = 3;
   /// A small dot table is too little to share, so threads sum tables over ranges of features.
   Index most_partial_tables = 8;
   Index partial_table_depths = 4;
@@ -217,6 +222,10 @@ struct Algorithm {
   /// variables left out matter more. Those left out by shrinking matter much less.
   double working_set_gap_share = 0.15;
   double shrunk_gap_share = 0.03;
+  /// Nor is a working set solved beyond this share of the tolerance.
+  double working_set_tolerance_share = 0.5;
+  /// Given rows are subtracted whole if more than this share of each is wanted.
+  double whole_row_share = 0.5;
 
   /// Shrinking must leave at most this share. A part starts its own cache, so with rows cached it
   /// must be smaller. Tiny problems gain nothing.
@@ -230,6 +239,10 @@ struct Algorithm {
   double newton_share_range = 16;
   /// They may overdraw it by this factor, since a factorisation is wasted if they are cut short.
   double newton_overdraft = 4;
+  /// On fewer free variables a Newton step is an SMO step. A start must repay this many steps,
+  /// since gathering its block costs as much as two.
+  Index least_newton_variables = 3;
+  double least_newton_steps = 3;
   /// More free variables are taken in turns, which bounds the memory at 16 MB.
   Index most_newton_variables = 1024;
 
@@ -248,6 +261,11 @@ struct Algorithm {
   double close_tolerances = 10;
   /// Its normal equations fit in a fixed allowance up to this width.
   Index narrow_normal_equations = 1024;
+  /// Wider ones need this many rows for each column, and a problem with this share of the rows.
+  Index rows_for_each_wide_equation = 2;
+  double wide_equations_row_share = 0.5;
+  /// It takes a few dozen iterations. More than this many mean that it has stalled.
+  int most_interior_iterations = 100;
   /// Its passes are cut into chunks, enough to share among threads and each worth a task.
   Index most_interior_chunks = 64;
   Index least_interior_chunk = 1024;
@@ -339,6 +357,7 @@ struct Stopping {
   /// Short steps and rows between looks at the clock.
   Index steps_between_check_ins = 64;
   Index rows_between_check_ins = 256;
+  Index newton_steps_between_check_ins = 8;
 };
 
 struct Tuning {

@@ -3,7 +3,7 @@
 // A row's result has the same bits whichever rows it is taken with.
 #pragma once
 
-#include "simd/rows.hpp"
+#include "simd/vector.hpp"
 
 namespace pysvm::simd::PYSVM_TARGET {
 

@@ -1,6 +1,8 @@
 // Gathers the loops into a Target. Compiled once for each instruction set.
 #include "simd/dots.hpp"
 #include "simd/linear.hpp"
+#include "simd/moments.hpp"
+#include "simd/pairs.hpp"
 #include "simd/rows.hpp"
 #include "simd/scores.hpp"
 #include "simd/smo_passes.hpp"

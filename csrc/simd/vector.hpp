@@ -1,8 +1,9 @@
 // The vector type of the instruction set that this unit is compiled for.
 //
 // The loops in this folder are compiled once for each set, in a namespace named by PYSVM_TARGET.
-// They call no inline function from outside it other than xsimd's, which carry the set in their
-// type: the linker keeps one copy of a shared inline function, and it could be the AVX one.
+// The linker keeps one copy of a shared inline function, and it could be the AVX one. So what they
+// call from outside that namespace must carry the set in its type, as xsimd's functions do, or take
+// one of their lambdas.
 #pragma once
 
 #include <xsimd/xsimd.hpp>
@@ -39,6 +40,21 @@ inline constexpr int registers = 16;
 template <class T>
 Vector<T> load(const T* source) {
   return Vector<T>::load_aligned(source);
+}
+
+template <class Source>
+Vector<double> load_as_doubles(const Source* source) {
+  if constexpr (std::is_floating_point_v<Source>) {
+    return Vector<double>::load_unaligned(source);
+  } else {
+    double converted[lanes<double>];
+    for (Index k = 0; k < lanes<double>; ++k) converted[k] = source[k];
+    return Vector<double>::load_unaligned(converted);
+  }
+}
+
+inline Index stored_row(const Matrix& matrix, Index row) {
+  return matrix.selection != nullptr ? matrix.selection[row] : row;
 }
 
 inline Index smaller(Index a, Index b) { return a < b ? a : b; }

@@ -131,8 +131,8 @@ void Decomposition<T>::solve_working_set(Subproblem& sub, const Extremes& extrem
     note("rows first");
     sub.block.prefetch(part);
   }
-  const double tolerance =
-      std::max(sub.goal.tolerance / 2, algorithm.working_set_gap_share * extremes.gap());
+  const double tolerance = std::max(algorithm.working_set_tolerance_share * sub.goal.tolerance,
+                                    algorithm.working_set_gap_share * extremes.gap());
   const Index moved = solve_part(sub, part, {tolerance, true, algorithm.working_set_rounds, 0});
   sub.idle_share = 1 - real(moved) / real(set_size);
 

@@ -6,7 +6,6 @@
 namespace pysvm {
 namespace {
 
-constexpr int most_iterations = 100;
 /// Steps stop this share of the way to the boundary.
 constexpr double boundary_share = 0.995;
 /// A step this short has jammed against the boundary.
@@ -314,7 +313,8 @@ std::optional<Values> interior_point_start(const RowMatrix& z, IndexSpan points,
                                            Context& context) {
   note("interior point");
   InteriorPoint method(z, points, problem, plan, context.team);
-  for (int iteration = 0; iteration < most_iterations && method.iterate(); ++iteration) {
+  for (int iteration = 0; iteration < tuning.algorithm.most_interior_iterations && method.iterate();
+       ++iteration) {
     context.team.check_in();
     if (context.is_late()) return {};
   }

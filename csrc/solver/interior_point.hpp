@@ -1,4 +1,4 @@
-// A starting point for the linear kernel, from a primal-dual interior-point method.
+// A starting point for a kernel with a factor, from a primal-dual interior-point method.
 //
 // K = Z Z' has the rank of the data, so a Newton step costs O(n d^2) (Ferris and Munson 2002), and
 // a few dozen steps suffice whatever C and the scales of the columns are. With B = [Z, groups] and

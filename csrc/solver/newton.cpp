@@ -144,7 +144,7 @@ double run_newton(Variables& variables, Block<T>& block, IndexSpan free, double 
     ridge *= ridge_growth;
   }
   for (Index steps = 0; steps < count && cycles < most_cycles && face.step(); ++steps) {
-    if (steps % 8 == 7) team.check_in();
+    if ((steps + 1) % tuning.stopping.newton_steps_between_check_ins == 0) team.check_in();
     cycles += newton_step_cycles(count);
   }
   return cycles;

@@ -47,6 +47,9 @@ struct Problem {
   Problem part(IndexSpan variables) const;
 };
 
+/// The scale of a problem whose scale is its margin.
+constexpr double margin_between(const PerGroup& biases) { return (biases[1] - biases[0]) / 2; }
+
 /// By how much rounding may have changed a sum of variables whose sizes add up to `mass`.
 constexpr double rounding_of_sum(double mass) { return 8 * roundoff<double> * mass; }
 

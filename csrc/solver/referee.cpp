@@ -21,11 +21,6 @@ double margin_effort(Index variables, double so_far) {
 
 }  // namespace
 
-double margin_of(const Variables& variables) {
-  const PerGroup biases = variables.biases();
-  return (biases[1] - biases[0]) / 2;
-}
-
 Referee::Referee(const Problem& problem, const Options& options, const SolverPlan& plan,
                  const Noise& noise, Effort& effort)
     : problem_(&problem),
@@ -91,7 +86,7 @@ std::optional<Status> Referee::judge_attempt(const Variables& variables, Status 
 std::optional<Status> Referee::judge_margin(const Variables& variables, Status status) {
   const double wanted = options_->tolerance;
   const double gap = options_->certify ? variables.gap_bound() : variables.extremes().gap();
-  const double scale = std::min(1.0, margin_of(variables));
+  const double scale = std::min(1.0, margin_between(variables.biases()));
   if (is_limit(status)) {
     return status == Status::crawling && scale < gap ? Status::no_margin : status;
   }

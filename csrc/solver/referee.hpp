@@ -12,9 +12,6 @@
 
 namespace pysvm {
 
-/// Half the distance between the two groups' biases.
-double margin_of(const Variables& variables);
-
 class Referee {
  public:
   /// Borrows its arguments, and sets the limit of `effort`.

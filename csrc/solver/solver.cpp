@@ -169,7 +169,7 @@ Solution Solver::report(Run& run, Status status, Caps& caps, double most_noise) 
   Variables& variables = run.variables;
   const PerGroup biases = variables.biases();
   const double tolerance = run.options.tolerance * std::min(1.0, problem.scale);
-  const double scale = problem.scale_is_margin ? margin_of(variables) : problem.scale;
+  const double scale = problem.scale_is_margin ? margin_between(variables.biases()) : problem.scale;
   const bool is_stuck = status == Status::precision_limit || status == Status::crawling;
   const double noise = is_stuck ? noise_.of_float64_gap(variables) : 0;
 
@@ -207,10 +207,9 @@ Start Solver::scaled(Iterate iterate, double factor) const {
   if (factor != 1) {
     // Scaling rounds each variable, which is a tiny move that the product does not follow.
     const std::span<const float> factors = matrix_->error_factors(Precision::float64);
-    double size = 0;
-    for (Index v = 0; v < std::ssize(iterate.beta); ++v) {
-      size += column_size<double>(iterate.beta[v] *= factor, factors[points_[v]]);
-    }
+    for (double& value : iterate.beta) value *= factor;
+    const double size =
+        columns_size<double>(iterate.beta, factors, [&](Index v) { return points_[v]; });
     BoundedSums& product = iterate.product;
     for (Index v = 0; v < product.size(); ++v) {
       const double error = std::exchange(product.errors[v], 0.0F) * factor;

@@ -87,6 +87,8 @@ void BinaryTrainer::settle_signs(BinaryFit& fit, IndexSpan positions) const {
     if (!(std::abs(fit.decision(position)) > error)) unsure.push_back(position);
   }
   if (unsure.empty()) return;
+  std::sort(unsure.begin(), unsure.end());  // a test fold may repeat a row
+  unsure.erase(std::unique(unsure.begin(), unsure.end()), unsure.end());
   note("held-out recheck");
   solver_.recheck(fit.iterate, unsure);
 }

@@ -27,9 +27,8 @@ void Coupling::write(const double* decisions, double* probabilities) {
 }
 
 double Coupling::first_wins(Index pair, const double* decisions) const {
-  constexpr double least = 1e-7;  // as in LIBSVM, no pair is ever certain
   const double z = sigmoids_[pair].slope * decisions[pair] + sigmoids_[pair].offset;
-  return std::clamp(1 / (1 + std::exp(z)), least, 1 - least);
+  return std::clamp(1 / (1 + std::exp(z)), least_probability, 1 - least_probability);
 }
 
 /// Pairwise coupling (Wu, Lin and Weng 2004, second method): minimise p'Qp, the sum over pairs of
@@ -54,10 +53,10 @@ void Coupling::couple(const double* decisions, double* probabilities) {
 
   Values& qp = q_times_p_;
   qp.resize(k);
-  for (Index sweep = 0; sweep < std::max<Index>(100, k); ++sweep) {
+  for (Index sweep = 0; sweep < std::max(least_sweeps, k); ++sweep) {
     for (Index c = 0; c < k; ++c) qp[c] = loops.dot(&q_[c * k], p.data(), k);
     double pqp = loops.dot(p.data(), qp.data(), k);
-    const auto settled = [&](Index c) { return std::abs(qp[c] - pqp) < 0.005 / count; };
+    const auto settled = [&](Index c) { return std::abs(qp[c] - pqp) < tolerance / count; };
     if (std::all_of(present.begin(), present.end(), settled)) return;
     // p is left unnormalised during a sweep, with `sum` to make up for that.
     double sum = 1;

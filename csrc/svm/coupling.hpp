@@ -9,6 +9,11 @@ namespace pysvm {
 /// Holds scratch memory, so each thread needs its own.
 class Coupling {
  public:
+  // LIBSVM's values. No pair is ever certain, and the tolerance is shared among the classes.
+  static constexpr double least_probability = 1e-7;
+  static constexpr double tolerance = 0.005;
+  static constexpr Index least_sweeps = 100;
+
   /// Borrows both.
   Coupling(const Expansion& expansion, std::span<const Sigmoid> sigmoids);
 

@@ -85,7 +85,7 @@ class NuSvc final : public Formulation {
     const auto [first, second] = solution.biases;
     // Under an indefinite kernel the classes can end on each other's sides. The margin and
     // beta' K beta are then negative, and the division turns the model round.
-    const double margin = (second - first) / 2;
+    const double margin = margin_between(solution.biases);
     double divisor = solution.summary.objective < 0 ? margin : std::abs(margin);
     if (divisor == 0) divisor = 1;
     return {std::move(solution), divisor, (first / 2 + second / 2) / divisor};

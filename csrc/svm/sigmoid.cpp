@@ -20,11 +20,11 @@ class SigmoidFit {
     // Weights count as copies of their rows. Small ones, such as shares of 1, still stand for as
     // many observations as there are rows.
     const double sum = std::accumulate(rows_.weights.begin(), rows_.weights.end(), 0.0);
-    total_ = std::max(sum, static_cast<double>(size()));
+    observations_ = std::max(sum, static_cast<double>(size()));
     double counts[2] = {};
     for (Index i = 0; i < size(); ++i) {
       rows_.weights[i] /= sum;
-      counts[side(i)] += rows_.weights[i] * total_;
+      counts[side(i)] += rows_.weights[i] * observations_;
     }
     targets_[0] = (counts[0] + 1) / (counts[0] + 2);
     targets_[1] = 1 / (counts[1] + 2);
@@ -92,7 +92,7 @@ class SigmoidFit {
 
   LabelledDecisions rows_;  // with weights that add up to 1
   Team* team_;
-  double total_;
+  double observations_;
   double targets_[2];
   double flat_offset_;
 };

@@ -9,7 +9,6 @@ namespace {
 
 /// Whether the coefficients of each pair sum to zero, but for a solver's rounding error.
 bool sums_to_zero(const Expansion& expansion) {
-  constexpr double slack = 1e-10;
   bool all = true;
   for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
     double sum = 0;
@@ -18,7 +17,7 @@ bool sums_to_zero(const Expansion& expansion) {
       sum += coefficient;
       mass += std::abs(coefficient);
     });
-    all = all && std::abs(sum) <= slack * mass;
+    all = all && std::abs(sum) <= zero_sum_slack * mass;
   });
   return all;
 }

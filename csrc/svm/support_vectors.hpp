@@ -8,6 +8,9 @@
 
 namespace pysvm {
 
+/// Coefficients count as summing to zero if their sum is within this share of their sizes.
+inline constexpr double zero_sum_slack = 1e-10;
+
 class SupportVectors {
  public:
   /// Borrows the data of `rows`, which a given kernel does not read.

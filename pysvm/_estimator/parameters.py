@@ -1,117 +1,9 @@
-"""The parameters of an estimator, and the values that each may take."""
+"""Stores and reads the parameters of an estimator."""
 
 import functools
-from collections.abc import Callable
-from math import inf
-from numbers import Integral, Real
-from typing import Any
 
-import numpy as np
-from sklearn import get_config
-from sklearn.utils._param_validation import InvalidParameterError
-
-from pysvm._model.kernels import KERNEL_NAMES
+from pysvm._estimator.rules import check_parameters
 from pysvm._typing import Estimator, State
-
-
-def _is_real(value: Any) -> bool:
-    return isinstance(value, (float, int, Real))  # the concrete types are quicker to test
-
-
-def _is_int(value: Any) -> bool:
-    return isinstance(value, (int, Integral))
-
-
-def _is_bool(value: Any) -> bool:
-    return isinstance(value, (bool, np.bool_))
-
-
-def _is_among(value: Any, *options: str) -> bool:
-    return isinstance(value, str) and value in options
-
-
-def _is_seed(value: Any) -> bool:
-    return (_is_int(value) and 0 <= value < 2**32) or isinstance(value, np.random.RandomState)
-
-
-_BOOL = (_is_bool, "an instance of 'bool' or an instance of 'numpy.bool'")
-_POSITIVE = (lambda v: _is_real(v) and 0 < v < inf, "a float in the range (0.0, inf)")
-
-_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "C": (lambda v: _is_real(v) and v > 0, "a float in the range (0.0, inf]"),
-    "break_ties": _BOOL,
-    "cache_size": _POSITIVE,
-    "class_weight": (
-        lambda v: v is None or isinstance(v, dict) or _is_among(v, "balanced"),
-        "a str among {'balanced'}, an instance of 'dict' or None",
-    ),
-    "coef0": (lambda v: _is_real(v) and -inf < v < inf, "a float in the range (-inf, inf)"),
-    "decision_function_shape": (
-        lambda v: _is_among(v, "ovr", "ovo"),
-        "a str among {'ovr', 'ovo'}",
-    ),
-    "degree": (lambda v: _is_int(v) and 0 <= v < 2**31, "an int in the range [0, 2147483647]"),
-    "epsilon": (lambda v: _is_real(v) and 0 <= v < inf, "a float in the range [0.0, inf)"),
-    "gamma": (
-        lambda v: _is_among(v, "scale", "auto") or (_is_real(v) and 0 <= v < inf),
-        "a str among {'scale', 'auto'} or a float in the range [0.0, inf)",
-    ),
-    "kernel": (
-        lambda v: _is_among(v, *KERNEL_NAMES) or callable(v),
-        f"a str among {{{repr(KERNEL_NAMES)[1:-1]}}} or a callable",
-    ),
-    "max_iter": (lambda v: _is_int(v) and v >= -1, "an int in the range [-1, inf)"),
-    "max_time": (
-        lambda v: v is None or (_is_real(v) and v > 0),
-        "a float in the range (0.0, inf] or None",
-    ),
-    "n_jobs": (
-        lambda v: v is None or (_is_int(v) and 0 < abs(v) < 2**31),
-        "a nonzero int or None",
-    ),
-    "nu": (lambda v: _is_real(v) and 0 < v <= 1, "a float in the range (0.0, 1.0]"),
-    "probability": (lambda v: _is_bool(v) or _is_among(v, "deprecated"), _BOOL[1]),
-    "random_state": (
-        lambda v: v is None or _is_seed(v),
-        "an int in the range [0, 4294967295], an instance of "
-        "'numpy.random.mtrand.RandomState' or None",
-    ),
-    "refit": _BOOL,
-    "shrinking": _BOOL,
-    "tol": _POSITIVE,
-    "verbose": (
-        lambda v: _is_bool(v) or (_is_int(v) and v >= 0),
-        "an int in the range [0, inf), an instance of 'bool' or an instance of 'numpy.bool'",
-    ),
-    "warm_start": _BOOL,
-}
-
-
-def invalid_parameter(owner: object, name: str, allowed: str, value: Any) -> Exception:
-    """scikit-learn's error, which is both a ValueError and a TypeError."""
-    return InvalidParameterError(
-        f"The {name!r} parameter of {type(owner).__name__} must be {allowed}. "
-        f"Got {value!r} instead."
-    )
-
-
-def _is_excused(value: Any, rule: Callable[[Any], bool]) -> bool:
-    """With scikit-learn's checks off, a whole number of another type can stand for a flag or int.
-
-    The other checks stay, since the core relies on them.
-    """
-    is_whole = _is_real(value) and -inf < value < inf and value == int(value)
-    if not (is_whole and get_config()["skip_parameter_validation"]):
-        return False
-    return rule(int(value)) or (value in (0, 1) and rule(bool(value)))
-
-
-def check_parameters(owner: object, values: State) -> None:
-    """Raise for the first value that breaks the rule for its name."""
-    for name in sorted(values.keys() & _RULES.keys()):
-        is_valid, allowed = _RULES[name]
-        if not (is_valid(values[name]) or _is_excused(values[name], is_valid)):
-            raise invalid_parameter(owner, name, allowed, values[name])
 
 
 def store_parameters(arguments: State) -> None:
@@ -154,3 +46,9 @@ def check_probability_flag(estimator: Estimator) -> bool:
     if not wants_probabilities(estimator):
         raise AttributeError("predict_proba is not available when probability=False")
     return True
+
+
+def breaks_ties(estimator: Estimator) -> bool:
+    if estimator.break_ties and estimator.decision_function_shape == "ovo":
+        raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
+    return bool(estimator.break_ties)

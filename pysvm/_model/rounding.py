@@ -9,7 +9,7 @@ differ, the normals replace the vectors. Other kernels have no normals, and get 
 import numpy as np
 import scipy.sparse as sp
 
-from pysvm._core import Output
+from pysvm._core import Output, zero_sum_slack
 from pysvm._model.fitted import FittedModel
 from pysvm._model.prediction import normals, predict
 from pysvm._typing import Floats, Matrix
@@ -17,8 +17,6 @@ from pysvm._warnings import warn
 
 #: As shares of the margin. The default `tol` is 1e-3.
 _NEGLIGIBLE, _NOTICEABLE = 1e-5, 1e-3
-#: The core centres the vectors if the coefficients sum to less than this share of their sizes.
-_ZERO_SUM = 1e-7
 _ROWS_FOR_A_RANGE = 100
 
 
@@ -61,8 +59,8 @@ def _discrepancies(model: FittedModel) -> tuple[float, float]:
     if model.kernel.name != "linear":
         return rounding / margin, 0.0
     sums = abs(by_pair.sum(axis=1))
-    residue = sums[sums <= _ZERO_SUM * sizes.sum(axis=1)].max(initial=0) * values.mean()
-    return rounding / margin, residue / margin
+    is_taken_for_zero = sums <= 2 * zero_sum_slack * sizes.sum(axis=1)  # the core rounds otherwise
+    return rounding / margin, sums[is_taken_for_zero].max(initial=0) * values.mean() / margin
 
 
 def _warn_if_noticeable(rounding: float) -> None:

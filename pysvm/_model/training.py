@@ -1,8 +1,7 @@
-"""Fits by the core: one alone, or a grid of them that share their work."""
+"""One fit by the core."""
 
 import math
 import time
-from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from pysvm._model.kernels import KERNELS_WITH_GAMMA, KernelSpec, call_kernel
 from pysvm._model.problem import EMPTY, NOT_FINITE, FitSpec, TrainingData
 from pysvm._model.threads import thread_count
 from pysvm._model.warm_start import starting_point
-from pysvm._typing import Array, Floats, Matrix, OnProgress
+from pysvm._typing import Matrix, OnProgress
 
 
 class CoreMatrix(NamedTuple):
@@ -45,19 +44,19 @@ def resolve_kernel(spec: FitSpec, matrix: CoreMatrix) -> KernelSpec:
     return KernelSpec(name, float(gamma), spec.coef0, spec.degree)
 
 
-def _limits(spec: FitSpec, seconds: float = math.inf) -> _core.Limits:
+def core_limits(spec: FitSpec, seconds: float = math.inf) -> _core.Limits:
     steps = min(spec.max_iter, 2**62)  # the core counts in 64 bits
     return _core.Limits(spec.tol, spec.shrinking, steps, seconds, spec.cache_size)
 
 
-def _overflow(error: OverflowError) -> ValueError:
+def overflow_error(error: OverflowError) -> ValueError:
     return ValueError(
         f"{NOT_FINITE}: {error}. The input data may contain large values and need to be "
         "preprocessed."
     )
 
 
-def _model_from(
+def model_from(
     result: dict[str, Any],
     spec: FitSpec,
     data: TrainingData,
@@ -113,69 +112,14 @@ def fit(
             data.weights,
             _core.Kernel(*kernel),
             _core.Setting(spec.C, spec.nu, spec.epsilon),
-            _limits(spec, allowed - (time.monotonic() - started)),
+            core_limits(spec, allowed - (time.monotonic() - started)),
             None if spec.seed is None else (spec.seed, data.sample_weights),
             start,
             on_progress,
         )
     except OverflowError as error:
-        raise _overflow(error) from None
+        raise overflow_error(error) from None
     if on_progress:
         converged = result["statuses"] == _core.Status.converged.value
         on_progress(int(converged.sum()), len(converged), result["gaps"].max())
-    return _model_from(result, spec, data, matrix.values, kernel, spec.C)
-
-
-class Fold(NamedTuple):
-    """Weights for all rows, which are zero outside the training part, and the rows to predict."""
-
-    weights: Floats
-    sample_weights: Floats
-    test: Array
-
-
-class GridFits(NamedTuple):
-    """The last three are of shape (kernels, settings, folds), and the models in that order."""
-
-    models: Iterator[FittedModel]  #: Each copies its vectors only when its turn comes.
-    predictions: Floats  #: Without models: (kernels, settings, all the folds' test rows).
-    seconds: Floats
-    statuses: Array
-    gaps: Floats
-
-
-def fit_grid(
-    spec: FitSpec,
-    data: TrainingData,
-    matrix: CoreMatrix,
-    kernels: Sequence[KernelSpec],
-    settings: Sequence[tuple[float, float]],
-    folds: Sequence[Fold],
-    *,
-    keep_models: bool,
-    on_progress: OnProgress | None = None,
-) -> GridFits:
-    """Fit each kernel at each (C, epsilon) on each fold. The problems must be convex."""
-    try:
-        result = _core.search(
-            matrix.view,
-            getattr(_core.Formulation, spec.formulation),
-            data.targets,
-            data.class_count,
-            folds,
-            [_core.Kernel(*kernel) for kernel in kernels],
-            [_core.Setting(C, spec.nu, epsilon) for C, epsilon in settings],
-            _limits(spec),
-            keep_models,
-            spec.seed,
-            on_progress,
-        )
-    except OverflowError as error:
-        raise _overflow(error) from None
-    shape = (len(kernels), len(settings), len(folds))
-    models = (
-        _model_from(fitted, spec, data, matrix.values, kernels[kernel], settings[setting][0])
-        for fitted, (kernel, setting, _) in zip(result["models"], np.ndindex(shape), strict=False)
-    )
-    tables = (result[name].reshape(shape) for name in ("seconds", "statuses", "gaps"))
-    return GridFits(models, result["predictions"].reshape(*shape[:2], -1), *tables)
+    return model_from(result, spec, data, matrix.values, kernel, spec.C)

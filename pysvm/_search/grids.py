@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pysvm._estimator.parameters import check_parameters, invalid_parameter
 from pysvm._estimator.reading import finite_matrix
+from pysvm._estimator.rules import check_parameters, invalid_parameter
 from pysvm._model.kernels import KERNELS_WITH_GAMMA
 from pysvm._model.problem import FitSpec, TrainingData
 from pysvm._typing import Estimator

@@ -1,6 +1,7 @@
 """Runs a grid of fits on a set of folds, in pieces that are independent of each other."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +16,13 @@ from pysvm._typing import Floats, OnProgress
 
 #: How many numbers a piece may hold at once: its folds' weights, its predictions or its models.
 _PIECE_VALUES = 2_000_000
+#: A model that is being built holds about this many for each pair of classes.
+_PAIR_VALUES = 8
+
+
+def _pair_values(study: Study) -> int:
+    """What the settings of one gamma and one fold hold at once, if they share their work."""
+    return len(study.settings) * math.comb(study.data.class_count, 2) * _PAIR_VALUES
 
 
 def _cold_pieces(
@@ -35,6 +43,7 @@ def _shared_pieces(
     keeps_models = study.scoring is not None or classes > 2
     largest_test = max(len(test) for _, test in study.splits)
     per_fold = len(study.settings) * (rows * classes if keeps_models else largest_test)
+    per_fold += _pair_values(study)
     folds_each = int(np.clip(_PIECE_VALUES // (rows + per_fold), 1, folds))
     gammas_each = 1 if one_gamma_each else max(1, _PIECE_VALUES // (folds_each * per_fold))
 
@@ -60,9 +69,8 @@ def run_study(
 ) -> dict[str, Floats]:
     """For each of FIELDS, an array of shape (gammas, settings, folds)."""
     is_distributed = _is_distributed()
-    cut, run_piece = (
-        (_shared_pieces, run_shared_fits) if study.spec.is_convex else (_cold_pieces, run_cold_fits)
-    )
+    shares = study.spec.is_convex and _pair_values(study) <= _PIECE_VALUES
+    cut, run_piece = (_shared_pieces, run_shared_fits) if shares else (_cold_pieces, run_cold_fits)
     pieces = list(cut(study, gammas, one_gamma_each=is_distributed))
     table = np.empty((len(FIELDS), len(gammas), len(study.settings), len(study.splits)))
     total, finished = table[0].size, 0

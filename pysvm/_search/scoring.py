@@ -11,7 +11,7 @@ from sklearn.metrics import check_scoring
 from sklearn.utils import _safe_indexing, indexable
 from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping
 
-from pysvm._estimator.parameters import invalid_parameter
+from pysvm._estimator.rules import invalid_parameter
 from pysvm._typing import Array, Estimator, Floats, Input
 from pysvm._warnings import warn
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from pysvm._estimator.reading import finite_matrix, weighed
 from pysvm._model.blocks import take
-from pysvm._model.training import Fold, core_matrix, fit_grid, resolve_kernel
+from pysvm._model.grid import Fold, fit_grid
+from pysvm._model.training import core_matrix, resolve_kernel
 from pysvm._search.study import Piece, Study
 from pysvm._typing import Floats, OnProgress
 

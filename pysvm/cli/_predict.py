@@ -10,8 +10,8 @@ from pysvm.cli._data import kernel_columns, read_data
 from pysvm.cli._outputs import predictions, predictions_with_probabilities
 from pysvm.cli._reports import laplace_note, regression_figures
 from pysvm.io._files import replacing
-from pysvm.io._libsvm import from_model_file, with_columns
 from pysvm.io._libsvm_format import read_model_file
+from pysvm.io._libsvm_model import from_model_file, with_columns
 
 
 def _figures(y: Floats, predicted: Array, is_regression: bool) -> list[str]:

@@ -12,8 +12,8 @@ from pysvm._model.problem import EMPTY, FitSpec, TrainingData
 from pysvm._typing import Array, Floats, Matrix
 from pysvm._warnings import warn
 from pysvm.cli._data import kernel_columns, read_data
-from pysvm.io._libsvm import are_file_labels
 from pysvm.io._libsvm_format import KERNEL_KEYS, KERNEL_NAME_OF, KERNEL_TYPES, SVM_TYPES
+from pysvm.io._libsvm_model import are_file_labels
 
 
 class Problem(NamedTuple):

@@ -7,6 +7,7 @@ import scipy.sparse as sp
 from numpy.typing import DTypeLike
 
 from pysvm._estimator.packing import model_of
+from pysvm._estimator.parameters import breaks_ties
 from pysvm._model.fitted import FittedModel
 from pysvm._model.rounding import for_export
 from pysvm._warnings import warn
@@ -72,10 +73,8 @@ def to_onnx(estimator: Any, *, dtype: DTypeLike = "float32") -> "ModelProto":  #
             "ONNX cannot hold a callable kernel. Fit with kernel='precomputed', and give the "
             "graph the kernel's values."
         )
-    break_ties = model.is_classifier and svm.break_ties
+    break_ties = model.is_classifier and breaks_ties(svm)
     by_class = model.is_classifier and svm.decision_function_shape == "ovr"
-    if break_ties and not by_class:
-        raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
     if input_type == np.float32:
         _warn_if_float32_blurs_a_column(model)
     if model.kernel.name != "linear":  # the graph always holds a linear model as its normals

@@ -1,4 +1,4 @@
-"""Labels, scores and probabilities in ONNX, by the rules of csrc/svm/votes.cpp and coupling.cpp."""
+"""A model's outputs in ONNX. Labels and scores follow the rules of csrc/svm/votes.cpp."""
 
 from typing import Any
 
@@ -10,10 +10,7 @@ from pysvm._model.fitted import FittedModel
 from pysvm._typing import Array
 from pysvm.io._onnx_graph import Graph, tensor
 from pysvm.io._onnx_kernels import pair_values
-
-_LEAST_PAIR_PROBABILITY = 1e-7
-_COUPLING_TOLERANCE = 0.005
-_LEAST_SWEEPS = 100
+from pysvm.io._onnx_probabilities import probabilities
 
 
 def _net_by_class(graph: Graph, values: str, model: FittedModel) -> str:
@@ -39,63 +36,6 @@ def _class_scores(graph: Graph, values: str, model: FittedModel) -> str:
     sums = _net_by_class(graph, values, model)
     shares = graph("Div", sums, graph("Mul", graph("Add", graph("Abs", sums), 1.0), 3.0))
     return graph("Add", _votes(graph, graph("GreaterOrEqual", values, 0.0), model), shares)
-
-
-def _coupling_matrices(graph: Graph, wins: str, losses: str, model: FittedModel) -> str:
-    """For each row, the Q of Wu, Lin and Weng (2004), second method."""
-    numbers, pairs = model.pairs().by_classes(), len(model.intercepts)
-    identity = np.eye(len(numbers))
-    places = numbers + pairs * np.tri(len(numbers), dtype=int)
-    beats = graph("Gather", graph("Concat", wins, losses, axis=1), places, axis=1)
-    beats = graph("Mul", beats, 1 - identity)
-    is_beaten = graph("Transpose", beats, perm=[0, 2, 1])
-    diagonal = graph("Mul", graph.row_sums(graph("Mul", is_beaten, is_beaten)), identity)
-    return graph("Sub", diagonal, graph("Mul", beats, is_beaten))
-
-
-def _coupled(graph: Graph, matrices: str, is_present: Array, order: Array) -> str:
-    """Minimises p'Qp one coordinate at a time, in that order. Each row stops when pysvm's does."""
-    present = order[is_present[order]]
-    matrix_rows = graph("Transpose", graph("Gather", matrices, present, axis=1), perm=[1, 0, 2])
-
-    def dot(left: str, right: str) -> str:
-        return graph.row_sums(graph("Mul", left, right))
-
-    def move(p: str, qp: str, matrix_row: str, unit: str) -> list[str]:
-        multiplier = graph("Div", dot(p, qp), graph.row_sums(p))
-        step = graph("Div", graph("Sub", multiplier, dot(qp, unit)), dot(matrix_row, unit))
-        return [
-            graph("Add", p, graph("Mul", step, unit)),
-            graph("Add", qp, graph("Mul", step, matrix_row)),
-        ]
-
-    def sweep(p: str) -> tuple[str, str]:
-        qp = graph("Squeeze", graph("MatMul", matrices, graph("Unsqueeze", p, [2])), [2])
-        errors = graph("Gather", graph("Abs", graph("Sub", qp, dot(p, qp))), present, axis=1)
-        limit = _COUPLING_TOLERANCE / len(present)
-        is_unsettled = graph("GreaterOrEqual", graph("ReduceMax", errors, [1]), limit)
-        moved, _ = graph.fold(move, [p, qp], [matrix_rows, np.eye(len(is_present))[present]])
-        moved = graph("Div", moved, graph.row_sums(moved))
-        goes_on = graph(
-            "Greater", graph("ReduceSum", graph.as_float(is_unsettled), keepdims=0), 0.0
-        )
-        return goes_on, graph("Where", is_unsettled, moved, p)
-
-    start = graph("Expand", is_present / len(present), graph("Shape", matrices, end=2))
-    return graph.repeat(sweep, start, max(_LEAST_SWEEPS, len(is_present)))
-
-
-def _probabilities(graph: Graph, values: str, model: FittedModel) -> str:
-    odds = graph("Exp", graph("Add", graph("Mul", values, model.slopes), model.offsets))
-    wins = graph("Reciprocal", graph("Add", odds, 1.0))
-    wins = graph("Clip", wins, _LEAST_PAIR_PROBABILITY, 1 - _LEAST_PAIR_PROBABILITY)
-    losses = graph("Sub", 1.0, wins)
-    if len(model.classes) == 2:
-        return graph("Concat", wins, losses, axis=1)
-    is_present = (model.counts > 0) | (len(model.support) == 0)  # others had no weight
-    return _coupled(
-        graph, _coupling_matrices(graph, wins, losses, model), is_present, model.tie_order()
-    )
 
 
 def _labels(classes: Array) -> Array:
@@ -145,6 +85,6 @@ def build_model(
         winners = graph("ArgMax", merits, axis=1, keepdims=0)
         add_output("prediction", graph("Gather", labels, winners), 1, labels.dtype)
         if len(model.slopes):
-            add_output("probabilities", _probabilities(graph, values, model), classes)
+            add_output("probabilities", probabilities(graph, values, model), classes)
         add_output("decision_function", scores if width > 1 else flat(scores), width)
     return graph.model(tensor("X", input_type, ["rows", model.width]), outputs)
