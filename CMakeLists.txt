@@ -62,7 +62,7 @@ if(PYSVM_SANITIZE)
 endif()
 
 # Each .cpp file of a layer is compiled once, but for those that hold the vector loops.
-set(vector_loops csrc/simd/target.cpp csrc/kernel/maps.cpp)
+set(vector_loops csrc/simd/target.cpp csrc/kernel/maps.cpp csrc/linear/target.cpp)
 file(GLOB core_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" csrc/*/*.cpp)
 set(binding_sources ${core_sources})
 list(FILTER binding_sources INCLUDE REGEX "^csrc/bindings/")

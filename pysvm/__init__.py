@@ -17,8 +17,9 @@ from pysvm._patch import patch_sklearn, unpatch_sklearn
 from pysvm._regression import SVR, NuSVR
 
 if TYPE_CHECKING:
-    from sklearn.svm import LinearSVC, LinearSVR, l1_min_c
+    from sklearn.svm import l1_min_c
 
+    from pysvm._linear.estimators import LinearSVC, LinearSVR
     from pysvm.io import from_sklearn, load_libsvm_model, save_libsvm_model, to_onnx, to_sklearn
     from pysvm.model_selection import SVCCV, SVRCV
 
@@ -46,7 +47,8 @@ __all__ = [
 
 # These pull in large parts of scikit-learn, so they are imported on first use.
 _DEFERRED = {
-    "sklearn.svm": ("LinearSVC", "LinearSVR", "l1_min_c"),
+    "sklearn.svm": ("l1_min_c",),
+    "pysvm._linear.estimators": ("LinearSVC", "LinearSVR"),
     "pysvm.model_selection": ("SVCCV", "SVRCV"),
     "pysvm.io": ("from_sklearn", "load_libsvm_model", "save_libsvm_model", "to_onnx", "to_sklearn"),
 }

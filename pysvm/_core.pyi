@@ -68,6 +68,11 @@ class Limits:
         self, tol: float, shrinking: bool, max_iter: int, seconds: float, megabytes: float, /
     ) -> None: ...
 
+class LinearSetting:
+    def __init__(
+        self, C: float, epsilon: float, constant: float, squared: bool, l1: bool, joint: bool, /
+    ) -> None: ...
+
 class Data:
     @property
     def finite(self) -> bool: ...
@@ -123,6 +128,22 @@ def train(
     on_progress: Callable[[int, int, float], None] | None,
     /,
 ) -> dict[str, Any]: ...
+def train_linear(
+    rows: Matrix,
+    targets: Floats,
+    weights: Floats,
+    class_weights: Floats,
+    setting: LinearSetting,
+    limits: Limits,
+    threads: int,
+    calibration: tuple[int, Floats] | None,
+    earlier: tuple[Floats, Floats] | None,
+    on_progress: Callable[[int, int, float], None] | None,
+    /,
+) -> dict[str, Any]: ...
+def linear_scores(
+    rows: Matrix, transposed: bool, coefficients: Array, intercepts: object, threads: int, /
+) -> Floats | None: ...
 def search(
     data: Data,
     formulation: Formulation,

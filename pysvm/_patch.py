@@ -17,7 +17,7 @@ def _end(patch: object) -> None:
 
 
 def patch_sklearn() -> ExitStack:
-    """Replace the five kernel SVMs of ``sklearn.svm`` with pysvm's.
+    """Replace the seven estimators of ``sklearn.svm`` with pysvm's.
 
     It takes effect at once, but not for names that were imported earlier. Used in a ``with``
     statement, it is undone at the end of the block. Otherwise `unpatch_sklearn` undoes it.
@@ -32,7 +32,8 @@ def patch_sklearn() -> ExitStack:
     module, undo = import_module("sklearn.svm"), ExitStack()
     _patches.add(undo)
     undo.callback(_end, undo)
-    for estimator in ESTIMATORS.values():
+    linear = import_module("pysvm._linear.estimators").LINEAR_ESTIMATORS
+    for estimator in (*ESTIMATORS.values(), *linear):
         name = estimator.__name__
         _originals.setdefault(name, getattr(module, name))
         setattr(module, name, estimator)

@@ -82,6 +82,7 @@ def test_ctrl_c_ends_long_calls_and_leaves_the_estimator_alone(threads):
             lambda: model.fit(X, y % 2),
             lambda: model.fit(X, y),
             lambda: large.predict(np.zeros((10_000_000, 2))),
+            lambda: pysvm.LinearSVC(n_jobs={threads}).fit(X, np.arange(len(X)) % 50_000),
             lambda: pysvm.SVCCV(n_jobs={threads}).fit(X, y % 2),
         ):
             signal.alarm(15)
@@ -92,7 +93,7 @@ def test_ctrl_c_ends_long_calls_and_leaves_the_estimator_alone(threads):
                 print("stopped")
         assert model.n_features_in_ == 5 and (model.decision_function(small[0]) == before).all()
     """)
-    assert output.split() == ["stopped"] * 4
+    assert output.split() == ["stopped"] * 5
 
 
 @pytest.mark.parametrize("model", [*map(make, NAMES), SVCCV(Cs=1, gammas=1)], ids=repr)

@@ -14,6 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from problems import NAMES, make, outputs, sample
 from sklearn.datasets import load_breast_cancer
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import Ridge
 
 import pysvm
 
@@ -95,8 +96,8 @@ def test_what_cannot_be_converted_is_refused():
         pysvm.SVC().to_sklearn()
     with pytest.raises(NotFittedError):
         pysvm.from_sklearn(sklearn.svm.SVC())
-    with pytest.raises(TypeError, match="LinearSVC"):
-        pysvm.from_sklearn(sklearn.svm.LinearSVC())
+    with pytest.raises(TypeError, match="Ridge"):
+        pysvm.from_sklearn(Ridge())
 
 
 @pytest.mark.parametrize(("svm", "convert"), [(pysvm, "to_sklearn"), (sklearn.svm, "from_sklearn")])

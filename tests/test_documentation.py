@@ -63,7 +63,15 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize(
     "module",
-    ["_classification", "_regression", "_one_class", "_patch", "model_selection", "io._sklearn"],
+    [
+        "_classification",
+        "_regression",
+        "_one_class",
+        "_linear.estimators",
+        "_patch",
+        "model_selection",
+        "io._sklearn",
+    ],
 )
 def test_docstring_examples(module):
     failed, attempted = doctest.testmod(importlib.import_module(f"pysvm.{module}"))

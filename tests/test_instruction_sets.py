@@ -10,7 +10,8 @@ from pysvm import _core
 @pytest.mark.parametrize("target", [t for t in _core.simd_targets if t != _core.simd_target])
 def test_solver_tests_pass_on_the_other_instruction_sets(target):
     assert run_code("print(pysvm._core.simd_target)", PYSVM_SIMD=target).strip() == target
-    report = python("-m", "pytest", "-q", "test_solver.py", PYSVM_SIMD=target)
+    files = "test_solver.py", "test_linear_optimum.py"
+    report = python("-m", "pytest", "-q", *files, PYSVM_SIMD=target)
     assert " passed" in report
 
 

@@ -13,25 +13,16 @@ ROOT = Path(__file__).parents[1]
 #: A module may import its own layer and earlier ones. "__init__" is the package's front.
 PYTHON_LAYERS = [
     "_typing", "_core", "_warnings", "_model", "_estimator", "_classification", "_regression",
-    "_one_class", "_catalog", "_patch", "_search", "model_selection", "io", "plotting", "__init__",
-    "cli", "__main__",
+    "_one_class", "_linear", "_catalog", "_patch", "_search", "model_selection", "io", "plotting",
+    "__init__", "cli", "__main__",
 ]  # fmt: skip
 CORE_LAYERS = [
-    "base",
-    "simd",
-    "plan",
-    "linalg",
-    "data",
-    "kernel",
-    "solver",
-    "svm",
-    "io",
-    "bindings",
-]
+    "base", "simd", "plan", "linalg", "data", "kernel", "solver", "linear", "svm", "io", "bindings",
+]  # fmt: skip
 #: All that the solver may see of the kernel and the plan.
 SOLVER_SEAM = {
     "kernel/operator.hpp", "kernel/block.hpp", "kernel/row_cache.hpp", "kernel/error_bound.hpp",
-    "plan/solver_plan.hpp", "plan/tuning.hpp",
+    "plan/solver_plan.hpp", "plan/tuning.hpp", "plan/linear_tuning.hpp",
 }  # fmt: skip
 
 

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 import sklearn.svm
+from linear_problems import assert_certified
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import WORDS, fit_noting_warning, outputs, sample, traced
 from reference import assert_optimal
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 
-from pysvm import SVC, SVCCV, SVR, NuSVR, OneClassSVM, _core
+from pysvm import SVC, SVCCV, SVR, LinearSVC, LinearSVR, NuSVR, OneClassSVM, _core
 
 CASES = {}
 
@@ -203,6 +204,52 @@ def linear_prediction():
 def batch_of_labels():
     X, y = sample("SVC", 3000, 2)
     return right_prediction(SVC(C=100), X, y, X)
+
+
+def certified_fit(model, X, y):
+    trace = traced(model.fit, X, y)[1]
+    assert_certified(model, X, y)
+    return trace
+
+
+@case("factored hessian", "updated hessian", "smoothing")
+def linear_on_a_table():
+    return certified_fit(LinearSVR(), *sample("LinearSVR", 3000, 10))
+
+
+@case("used columns", "coordinate descent", "woken rows", "conjugate gradients")
+def linear_on_text():
+    X, y = sample("LinearSVC", 3000, 3000, classes=4, density=WORDS)
+    X = sp.hstack([X, sp.csr_array((3000, 10**5))], "csr")
+    return certified_fit(LinearSVC(C=100), X, y)
+
+
+@case("lasso on a hessian", "support step")
+def l1_on_nearly_equal_columns():
+    X, y = sample("LinearSVC", 1000, 30)
+    return certified_fit(LinearSVC("l1"), X + 30 * X[:, :1], y)
+
+
+@case("lasso on entries")
+def l1_on_text():
+    X, y = sample("LinearSVC", 3000, 3000, density=WORDS)
+    return certified_fit(LinearSVC("l1"), sp.csr_array(X), y)
+
+
+@case("compensated sums")
+def linear_with_a_date_column():
+    X, y = sample("LinearSVC", 20_000)
+    X[:, 0] += 1e9
+    return certified_fit(LinearSVC(), X, y)
+
+
+@case("scores by columns")
+def linear_scores_of_columns():
+    X, y = sample("LinearSVR", 300)
+    model = LinearSVR().fit(X, y)
+    scores, trace = traced(model.predict, np.asfortranarray(X))
+    assert_allclose(scores, X @ model.coef_ + model.intercept_)
+    return trace
 
 
 @pytest.mark.parametrize("name", CASES)

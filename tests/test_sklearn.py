@@ -34,8 +34,8 @@ def test_scikit_learns_own_svm_tests(tmp_path):
         PYTHONPATH=str(ROOT / "tests"),
     )
     passed, total = map(int, re.search(r"fitted pysvm: (\d+) of (\d+)", report).groups())
-    assert passed > 200
-    assert total - passed <= 6
+    assert passed > 270
+    assert total - passed <= 7  # the plugin explains each
 
 
 def expected_failures(estimator):
@@ -185,7 +185,7 @@ print(pysvm.SVCCV(Cs=1, gammas=1, probability=True).fit(X, y).predict_proba(X).s
 
 def test_nothing_of_sklearn_svm_is_missing():
     assert set(sklearn.svm.__all__) <= set(pysvm.__all__)
-    assert pysvm.LinearSVC is sklearn.svm.LinearSVC
+    assert pysvm.l1_min_c is sklearn.svm.l1_min_c
 
 
 def test_patches_may_end_in_any_order():

@@ -3,13 +3,16 @@
 import functools
 
 import pytest
-from sklearn.svm import _base
+from sklearn.svm import _base, _classes
 
 import pysvm
 from pysvm._estimator import fitting
+from pysvm._linear import fitting as linear_fitting
 
 #: They ask for the warnings that come before scikit-learn drops a feature which pysvm keeps.
 DEPRECATIONS = ("test_probability_raises_futurewarning", "test_svc_nusvc_probA_probB_deprecated")
+#: It wants a warning after two iterations on six rows, which are solved exactly by then.
+TOO_EASY = "test_linear_svm_convergence_warnings"
 fitted_ours = set()
 passed = set()
 current = None
@@ -19,24 +22,29 @@ def refuse(*_args, **_kwargs):
     raise AssertionError("scikit-learn's own solver was reached")
 
 
+def noting(function):
+    @functools.wraps(function)
+    def noted(*args):
+        fitted_ours.add(current)
+        return function(*args)
+
+    return noted
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "thread_unsafe: scikit-learn's own marker")
     pysvm.patch_sklearn()
-    _base.BaseLibSVM.fit = refuse
-    spec_of = fitting.spec_of
-
-    @functools.wraps(spec_of)
-    def noting(*args):
-        fitted_ours.add(current)
-        return spec_of(*args)
-
-    fitting.spec_of = noting
+    _base.BaseLibSVM.fit = _classes._fit_liblinear = refuse
+    for module in (fitting, linear_fitting):
+        module.spec_of = noting(module.spec_of)
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.name.startswith(DEPRECATIONS):
             item.add_marker(pytest.mark.xfail(reason="probability is not deprecated", strict=True))
+        if item.name.startswith(TOO_EASY):
+            item.add_marker(pytest.mark.xfail(reason="the fit converges", strict=True))
 
 
 def pytest_runtest_logstart(nodeid):

@@ -81,6 +81,13 @@ Indices indices_where(Index count, Predicate keep) {
   });
 }
 
+/// A repeatable random order. `draws` counts the numbers that have been drawn.
+inline void shuffle(Indices& list, std::uint64_t& draws) {
+  for (Index k = std::ssize(list) - 1; k > 0; --k) {
+    std::swap(list[k], list[((scramble(++draws) >> 32U) * (k + 1)) >> 32U]);
+  }
+}
+
 inline double total(ValueSpan values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
 }  // namespace pysvm

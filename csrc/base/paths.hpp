@@ -46,11 +46,24 @@ inline constexpr auto path_names = std::to_array<std::string_view>({
     "unreached pairs",
     "coefficients in place",
     "held-out recheck",
+    // Linear models
+    "used columns",
+    "coordinate descent",
+    "woken rows",
+    "factored hessian",
+    "updated hessian",
+    "conjugate gradients",
+    "smoothing",
+    "lasso on a hessian",
+    "lasso on entries",
+    "support step",
+    "compensated sums",
     // Prediction
     "kernel sums",
     "normals",
     "screen",
     "second look",
+    "scores by columns",
 });
 
 /// Made from its name. A name that is not in the list does not compile.

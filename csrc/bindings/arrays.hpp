@@ -39,6 +39,15 @@ py::array_t<T> to_array(Vec<T> values) {
   return py::array_t<T>(std::ssize(owned), owned.data(), owner);
 }
 
+/// One field of each record, as an array.
+template <class Records, class Field>
+auto column(const Records& records, Field field) {
+  Vec<std::decay_t<std::invoke_result_t<Field, const typename Records::value_type&>>> values;
+  values.reserve(records.size());
+  for (const auto& record : records) values.push_back(std::invoke(field, record));
+  return to_array(std::move(values));
+}
+
 /// Checks compressed sparse arrays for `lines` rows of `length` columns, and tells whether each
 /// row's indices strictly increase. Raises ValueError if the arrays are malformed.
 bool check_compressed(const Array<std::int64_t>& offsets, const Array<Feature>& indices,

@@ -1,6 +1,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/arrays.hpp"
+#include "bindings/limits.hpp"
 #include "bindings/register.hpp"
 #include "bindings/unlocked.hpp"
 #include "data/statistics.hpp"
@@ -35,35 +36,6 @@ struct Data {
   }
 };
 
-/// The limits on a call, in the units that users give them.
-struct Limits {
-  double tolerance;
-  bool shrinking;
-  Index most_steps;
-  double seconds;
-  double cache_megabytes;
-
-  Options options() const {
-    return {.tolerance = tolerance,
-            .shrinking = shrinking,
-            .most_steps = most_steps >= 0 ? most_steps : unlimited};
-  }
-
-  Context::Clock::time_point deadline() const {
-    constexpr double forever = 1e9;
-    if (!(seconds < forever)) return Context::Clock::time_point::max();
-    const std::chrono::duration<double> left(std::max(seconds, 0.0));
-    return Context::Clock::now() + std::chrono::duration_cast<Context::Clock::duration>(left);
-  }
-
-  Resources resources(const Data& data) const {
-    constexpr double all_memory = 1e9;
-    return {.threads = std::max<Index>(1, data.threads),
-            .cache_bytes = static_cast<Index>(std::min(cache_megabytes, all_memory) * megabyte),
-            .data_allowance = data.matrix.allowance()};
-  }
-};
-
 Task make_task(const Data& data, SvmType type, const Array<double>& targets, Index classes,
                const Kernel& kernel) {
   const Matrix& matrix = *data.matrix;
@@ -79,14 +51,6 @@ Task make_task(const Data& data, SvmType type, const Array<double>& targets, Ind
         "A target is out of range.");
   }
   return {type, view(targets), classes};
-}
-
-template <class Records, class Field>
-auto column(const Records& records, Field field) {
-  Vec<std::decay_t<std::invoke_result_t<Field, const typename Records::value_type&>>> values;
-  values.reserve(records.size());
-  for (const auto& record : records) values.push_back(std::invoke(field, record));
-  return to_array(std::move(values));
 }
 
 std::int8_t status_code(Status status) { return static_cast<std::int8_t>(status); }
@@ -126,7 +90,8 @@ py::dict train_model(const Data& data, SvmType type, const Array<double>& target
   const auto deadline = limits.deadline();
   const Task task = make_task(data, type, targets, classes, kernel);
   const ValueSpan bounds = weights_of(weights, data);
-  FitRequest request{kernel, setting, limits.options(), limits.resources(data)};
+  FitRequest request{kernel, setting, limits.options(),
+                     limits.resources(data.matrix, data.threads)};
   if (calibration) {
     request.calibration = {calibration->first, weights_of(calibration->second, data)};
   }
@@ -158,8 +123,12 @@ py::dict search_grid(const Data& data, SvmType type, const Array<double>& target
     require(&kernel.function() == &kernels[0].function(), "The kernels must be of one kind.");
   }
   const Task task = make_task(data, type, targets, classes, kernels[0]);
-  SearchRequest request{std::move(kernels), std::move(settings),    {},
-                        limits.options(),   limits.resources(data), keep_models,
+  SearchRequest request{std::move(kernels),
+                        std::move(settings),
+                        {},
+                        limits.options(),
+                        limits.resources(data.matrix, data.threads),
+                        keep_models,
                         calibration_seed};
   for (const auto& [weights, sample_weights, test_rows] : folds) {
     request.folds.push_back({weights_of(weights, data), weights_of(sample_weights, data),

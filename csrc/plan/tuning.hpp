@@ -8,7 +8,7 @@
 
 #include <chrono>
 
-#include "base/types.hpp"
+#include "plan/linear_tuning.hpp"
 
 namespace pysvm {
 
@@ -365,6 +365,7 @@ struct Tuning {
   Costs costs;
   DataTuning data;
   Algorithm algorithm;
+  LinearTuning linear;
   PredictionTuning prediction;
   Memory memory;
   Stopping stopping;

@@ -89,15 +89,6 @@ PYSVM_FLATTEN inline void project(ChosenRows rows, const double* w, double* sums
   }
 }
 
-/// Kahan's method: `lost` carries the rounding error of each addition to the next.
-template <class X>
-void add_compensated(X term, X& sum, X& lost) {
-  const X before = sum;
-  term += lost;
-  sum += term;
-  lost = term - (sum - before);
-}
-
 PYSVM_FLATTEN inline void add_rows(ChosenRows rows, const double* factors, double* w,
                                    double* lost) {
   using Doubles = Vector<double>;

@@ -57,6 +57,15 @@ inline Index stored_row(const Matrix& matrix, Index row) {
   return matrix.selection != nullptr ? matrix.selection[row] : row;
 }
 
+/// Kahan's method: `lost` carries the rounding error of each addition to the next.
+template <class X>
+void add_compensated(X term, X& sum, X& lost) {
+  const X before = sum;
+  term += lost;
+  sum += term;
+  lost = term - (sum - before);
+}
+
 inline Index smaller(Index a, Index b) { return a < b ? a : b; }
 
 /// Calls body(size) with `count` as a compile-time constant, for 1 <= count <= Most.

@@ -95,9 +95,9 @@ class Search {
         }
         builders_[trial].set_fit(pair, done);
         if (const auto seed = request_->calibration_seed) {
-          const auto [sigmoid, status] =
-              calibrate(trainer, done, request_->settings[s], examples, request_->options,
-                        Calibration{*seed, split.sample_weights}.for_pair(number), context_->team);
+          const auto [sigmoid, status] = calibrate(
+              trainer, done, request_->settings[s], examples, request_->options,
+              Calibration{*seed, split.sample_weights}.for_problem(number), context_->team);
           builders_[trial].set_sigmoid(pair, sigmoid, status);
         }
       }

@@ -1,5 +1,6 @@
 #include "svm/train.hpp"
 
+#include "svm/cut_off.hpp"
 #include "svm/model_builder.hpp"
 
 namespace pysvm {
@@ -21,7 +22,7 @@ class Training {
 
   Model run() {
     context_->progress.problems = pairs_.size();
-    const bool finished = context_->team.run_until(cut_off(), [&] {
+    const bool finished = context_->team.run_until(cut_off(*context_), [&] {
       // Going on after max_time, the pairs that it left out come first.
       if (request_->warm_start) fit_pairs(false);
       fit_pairs(request_->warm_start.has_value());
@@ -38,12 +39,6 @@ class Training {
   }
 
  private:
-  Context::Clock::time_point cut_off() const {
-    if (!context_->has_deadline()) return context_->deadline;
-    return std::max(context_->deadline + tuning.stopping.grace,
-                    Context::Clock::now() + tuning.stopping.first_round);
-  }
-
   bool has_start(ClassPair pair) const {
     bool found = false;
     if (request_->warm_start) {
@@ -97,7 +92,7 @@ class Training {
     if (!request.calibration) return;
     const auto [sigmoid, status] =
         calibrate(trainer, fit, request.setting, examples, request.options,
-                  request.calibration->for_pair(pair.number(pairs_.classes())), context_->team);
+                  request.calibration->for_problem(pair.number(pairs_.classes())), context_->team);
     builder_.set_sigmoid(pair, sigmoid, status);
   }
 

@@ -91,6 +91,62 @@ _PARAMETERS = {
     ),
 }
 
+_LINEAR_PARAMETERS = _PARAMETERS | {
+    "C": ("float", "The cost of a unit of loss."),
+    "class_weight": (
+        'dict, "balanced" or None',
+        "Multiplies the weights of the rows of each class. With more than two classes, one against "
+        'the rest, it counts only where that class is singled out. "balanced" gives all the '
+        "classes the same total weight.",
+    ),
+    "dual": (
+        '"auto" or bool',
+        "Checked as in scikit-learn, and otherwise ignored: the method is chosen to suit the data.",
+    ),
+    "fit_intercept": ("bool", "Whether the model has a constant."),
+    "intercept_scaling": (
+        "float",
+        "The intercept is the coefficient of a column that has this value, and is penalised like "
+        "the others. A larger value weakens that penalty.",
+    ),
+    "loss": (
+        "str",
+        '"hinge" or "squared_hinge" for the classifier, and "epsilon_insensitive" or '
+        '"squared_epsilon_insensitive" for the regressor.',
+    ),
+    "max_iter": ("int", "The most sweeps and Newton steps for each problem."),
+    "multi_class": (
+        '{"ovr", "crammer_singer"}',
+        "Each class against the rest, or one joint problem, which ignores ``penalty``, ``loss`` "
+        "and ``dual``.",
+    ),
+    "penalty": (
+        '{"l2", "l1"}',
+        '"l1" leaves coefficients of exactly zero. It needs a squared loss.',
+    ),
+    "random_state": (
+        "int, RandomState instance or None",
+        "Shuffles the folds of ``probability=True``. Nothing else is random, and None is a fixed "
+        "seed.",
+    ),
+    "tol": ("float", "The fit ends when the relative duality gap is below this, or else warns."),
+}
+
+_FEATURE_ATTRIBUTES = """\
+n_features_in_ : int
+    The number of features seen in ``fit``.
+feature_names_in_ : ndarray of shape (n_features_in_,)
+    Their names, if they were all strings."""
+
+_LINEAR_ATTRIBUTES = """\
+objective_ : ndarray of shape (n_problems,)
+    The primal objective of each output, or of the one joint problem.
+duality_gap_ : ndarray of shape (n_problems,)
+    A bound on the share by which that exceeds its minimum. Compare it with ``tol``.
+    Infinite if ``max_time`` left no time to measure it.
+n_iter_ : int
+    The most sweeps and Newton steps that any problem took."""
+
 _MODEL_ATTRIBUTES = """\
 support_ : ndarray of shape (n_SV,)
     The support vectors' positions among the rows given to ``fit``.
@@ -114,11 +170,7 @@ n_iter_ : ndarray of shape (n_problems,) for a classifier, otherwise int
 fit_status_ : int
     0 if the fit met ``tol``, and 1 if it warned.
 shape_fit_ : tuple of int
-    The shape of the training data.
-n_features_in_ : int
-    The number of features seen in ``fit``.
-feature_names_in_ : ndarray of shape (n_features_in_,)
-    Their names, if they were all strings."""
+    The shape of the training data."""
 
 _CLASS_ATTRIBUTES = """\
 classes_ : ndarray of shape (n_classes,)
@@ -144,31 +196,31 @@ refit_time_ : float
 cv_results_ : dict of ndarrays
     The columns of ``GridSearchCV``, in its order of points. ``pandas.DataFrame`` reads it.
 n_splits_ : int
-    The number of folds.
-n_features_in_ : int
-    The number of features seen in ``fit``.
-feature_names_in_ : ndarray of shape (n_features_in_,)
-    Their names, if they were all strings."""
+    The number of folds."""
 
 
-def _describe(parameter: inspect.Parameter) -> str:
-    kind, text = _PARAMETERS[parameter.name]
+def _describe(parameter: inspect.Parameter, kind: str, text: str) -> str:
     body = textwrap.indent(textwrap.fill(text, 84), "    ")
     return f"{parameter.name} : {kind}, default={parameter.default!r}\n{body}"
 
 
-def documented[Class: type](cls: Class) -> Class:
+def documented[Class: type](cls: Class, texts: dict[str, tuple[str, str]] = _PARAMETERS) -> Class:
     """Fill in the ``{placeholders}`` of a class's docstring."""
     if cls.__doc__:
         constructor: Callable[..., None] = cls.__dict__["__init__"]
         parameters = list(inspect.signature(constructor).parameters.values())[1:]
         text = inspect.cleandoc(cls.__doc__)
         for placeholder, content in {
-            "{parameters}": "\n".join(map(_describe, parameters)),
-            "{model attributes}": _MODEL_ATTRIBUTES,
+            "{parameters}": "\n".join(_describe(each, *texts[each.name]) for each in parameters),
+            "{model attributes}": f"{_MODEL_ATTRIBUTES}\n{_FEATURE_ATTRIBUTES}",
             "{class attributes}": _CLASS_ATTRIBUTES,
-            "{search attributes}": _SEARCH_ATTRIBUTES,
+            "{search attributes}": f"{_SEARCH_ATTRIBUTES}\n{_FEATURE_ATTRIBUTES}",
+            "{linear attributes}": f"{_LINEAR_ATTRIBUTES}\n{_FEATURE_ATTRIBUTES}",
         }.items():
             text = text.replace(placeholder, content)
         cls.__doc__ = text
     return cls
+
+
+def documented_as_linear[Class: type](cls: Class) -> Class:
+    return documented(cls, _LINEAR_PARAMETERS)

@@ -1,8 +1,9 @@
 """Stores and reads the parameters of an estimator."""
 
 import functools
+import inspect
 
-from pysvm._estimator.rules import check_parameters
+from pysvm._estimator.rules import RULES, Rules, check_parameters
 from pysvm._typing import Estimator, State
 
 
@@ -21,10 +22,11 @@ def own_class(cls: type) -> type:
 @functools.lru_cache
 def defaults_of(cls: type) -> State:
     """Those of pysvm's own class. A subclass may use other classes' names as it likes."""
-    return dict(own_class(cls).__dict__["__init__"].__kwdefaults__)
+    parameters = inspect.signature(own_class(cls).__dict__["__init__"]).parameters
+    return {name: parameter.default for name, parameter in parameters.items() if name != "self"}
 
 
-def checked_parameters(estimator: Estimator) -> State:
+def checked_parameters(estimator: Estimator, rules: Rules = RULES) -> State:
     """The values of all the parameters. Only those that differ from the defaults need a check."""
     defaults = defaults_of(estimator.__class__)
     changed = {
@@ -33,7 +35,7 @@ def checked_parameters(estimator: Estimator) -> State:
         if (value := getattr(estimator, name)) is not default
     }
     if changed:
-        check_parameters(estimator, changed)
+        check_parameters(estimator, changed, rules)
     return defaults | changed
 
 

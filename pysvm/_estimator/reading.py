@@ -5,7 +5,6 @@ import copy
 import numpy as np
 import scipy.sparse as sp
 from sklearn.utils import check_random_state
-from sklearn.utils.class_weight import compute_class_weight
 
 from pysvm._estimator.parameters import checked_parameters, wants_probabilities
 from pysvm._estimator.targets import (
@@ -13,6 +12,7 @@ from pysvm._estimator.targets import (
     check_targets,
     check_weights,
     encode_labels,
+    weigh_classes,
 )
 from pysvm._estimator.validation import check_training_rows, refuse_non_finite
 from pysvm._model.blocks import core_layout
@@ -57,16 +57,6 @@ def _ones(count: int) -> Floats:
     return ones
 
 
-def _class_weights(estimator: Estimator, classes: Array, numbers: Array) -> Floats:
-    if estimator.class_weight == "balanced":  # a training fold may lack a class
-        counts = np.bincount(numbers, minlength=len(classes))
-        return len(numbers) / (np.count_nonzero(counts) * np.maximum(counts, 1.0))
-    weights: Floats = compute_class_weight(estimator.class_weight, classes=classes, y=classes)
-    if not np.isfinite(weights).all():
-        raise ValueError("class_weight contains NaN or infinity.")
-    return weights
-
-
 def weighed(
     estimator: Estimator,
     spec: FitSpec,
@@ -83,7 +73,7 @@ def weighed(
         if sample_weights is None:
             sample_weights = np.broadcast_to(1.0, len(targets))  # takes no memory
         numbers = targets.astype(np.intp)
-        class_weights = _class_weights(estimator, classes, numbers)
+        class_weights = weigh_classes(estimator.class_weight, classes, numbers)
         weights = np.maximum(class_weights, 0.0)[numbers]
         weights *= sample_weights
     else:

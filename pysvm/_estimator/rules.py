@@ -36,7 +36,14 @@ def _is_seed(value: Any) -> bool:
 _BOOL = (_is_bool, "an instance of 'bool' or an instance of 'numpy.bool'")
 _POSITIVE = (lambda v: _is_real(v) and 0 < v < inf, "a float in the range (0.0, inf)")
 
-_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
+type Rules = dict[str, tuple[Callable[[Any], bool], str]]
+
+
+def _choice(*options: str) -> tuple[Callable[[Any], bool], str]:
+    return lambda v: _is_among(v, *options), f"a str among {{{repr(options)[1:-1]}}}"
+
+
+RULES: Rules = {
     "C": (lambda v: _is_real(v) and v > 0, "a float in the range (0.0, inf]"),
     "break_ties": _BOOL,
     "cache_size": _POSITIVE,
@@ -45,10 +52,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
         "a str among {'balanced'}, an instance of 'dict' or None",
     ),
     "coef0": (lambda v: _is_real(v) and -inf < v < inf, "a float in the range (-inf, inf)"),
-    "decision_function_shape": (
-        lambda v: _is_among(v, "ovr", "ovo"),
-        "a str among {'ovr', 'ovo'}",
-    ),
+    "decision_function_shape": _choice("ovr", "ovo"),
     "degree": (lambda v: _is_int(v) and 0 <= v < 2**31, "an int in the range [0, 2147483647]"),
     "epsilon": (lambda v: _is_real(v) and 0 <= v < inf, "a float in the range [0.0, inf)"),
     "gamma": (
@@ -84,6 +88,19 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     ),
     "warm_start": _BOOL,
 }
+_LINEAR_RULES = RULES | {
+    "C": _POSITIVE,
+    "dual": (lambda v: _is_bool(v) or _is_among(v, "auto"), f"a str among {{'auto'}}, {_BOOL[1]}"),
+    "fit_intercept": _BOOL,
+    "intercept_scaling": _POSITIVE,
+    "max_iter": (lambda v: _is_int(v) and v >= 0, "an int in the range [0, inf)"),
+    "multi_class": _choice("ovr", "crammer_singer"),
+    "penalty": _choice("l1", "l2"),
+}
+LINEAR_SVC_RULES = _LINEAR_RULES | {"loss": _choice("hinge", "squared_hinge")}
+LINEAR_SVR_RULES = _LINEAR_RULES | {
+    "loss": _choice("epsilon_insensitive", "squared_epsilon_insensitive")
+}
 
 
 def invalid_parameter(owner: object, name: str, allowed: str, value: Any) -> Exception:
@@ -105,9 +122,9 @@ def _is_excused(value: Any, rule: Callable[[Any], bool]) -> bool:
     return rule(int(value)) or (value in (0, 1) and rule(bool(value)))
 
 
-def check_parameters(owner: object, values: State) -> None:
+def check_parameters(owner: object, values: State, rules: Rules = RULES) -> None:
     """Raise for the first value that breaks the rule for its name."""
-    for name in sorted(values.keys() & _RULES.keys()):
-        is_valid, allowed = _RULES[name]
+    for name in sorted(values.keys() & rules.keys()):
+        is_valid, allowed = rules[name]
         if not (is_valid(values[name]) or _is_excused(values[name], is_valid)):
             raise invalid_parameter(owner, name, allowed, values[name])

@@ -1,7 +1,10 @@
 """Turns the y and the weights that users pass into arrays that the core reads."""
 
+from typing import Any
+
 import numpy as np
 from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
 from pysvm._model.blocks import all_finite, row_blocks
@@ -42,7 +45,7 @@ def check_numeric_targets(estimator: Estimator, y: Input, rows: int) -> Floats:
     return np.asarray(y, dtype=np.float64)
 
 
-def encode_labels(y: Array) -> tuple[Array, Floats]:
+def encode_labels(y: Array, most_classes: int = MAX_CLASSES) -> tuple[Array, Floats]:
     """The sorted classes, and the position of each label among them."""
     blocks = row_blocks(len(y), _LABEL_COST) or [slice(0)]
     if y.dtype.kind not in "fiubU":
@@ -57,7 +60,7 @@ def encode_labels(y: Array) -> tuple[Array, Floats]:
         raise ValueError(
             f"The number of classes has to be greater than one; got {len(classes)} class"
         )
-    check_limit(len(classes), MAX_CLASSES, "classes")
+    check_limit(len(classes), most_classes, "classes")
     places = np.empty(len(y))
     for block in blocks:
         places[block] = classes.searchsorted(y[block])
@@ -77,3 +80,19 @@ def check_weights(sample_weight: Input, rows: int) -> Floats:
     if not all_finite(weights):
         raise ValueError("Input sample_weight contains NaN or infinity.")
     return np.maximum(weights, 0.0) if np.signbit(weights).any() else weights
+
+
+def weigh_classes(
+    class_weight: dict[Any, float] | str,
+    classes: Array,
+    numbers: Array,
+    counts: Floats | None = None,
+) -> Floats:
+    """The weight of each class. "balanced" counts each row once, or as often as `counts` says."""
+    if class_weight == "balanced":  # a training fold may lack a class
+        totals = np.bincount(numbers, counts, len(classes))
+        return totals.sum() / (np.count_nonzero(totals) * np.where(totals > 0, totals, 1.0))
+    weights: Floats = compute_class_weight(class_weight, classes=classes, y=classes)
+    if not np.isfinite(weights).all():
+        raise ValueError("class_weight contains NaN or infinity.")
+    return weights

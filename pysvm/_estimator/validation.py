@@ -39,8 +39,8 @@ def _check_plain(X: Input) -> bool:
     return is_canonical and type(X) in _CSR_TYPES and X.dtype.kind in "fiub" and 0 not in shape
 
 
-def _validated(estimator: Estimator, X: Input, *, reset: bool) -> Matrix:
-    X = validate_data(estimator, X, reset=reset, accept_sparse="csr", dtype=CORE_TYPES, order="C")
+def _validated(estimator: Estimator, X: Input, *, reset: bool, order: str | None = "C") -> Matrix:
+    X = validate_data(estimator, X, reset=reset, accept_sparse="csr", dtype=CORE_TYPES, order=order)
     return canonical_csr(X) if sp.issparse(X) else X
 
 
@@ -63,20 +63,26 @@ def _frame_values(X: Input, names: Array) -> Array | None:
     return values if _is_plain_array(values) else None
 
 
+def check_rows(estimator: Estimator, state: State, X: Input, order: str | None = "C") -> Matrix:
+    """Rows with the features in `state`. Any copy is made in that `order`."""
+    names = state.get("feature_names_in_")
+    if names is None:
+        if (_is_plain_array(X) or _check_plain(X)) and X.shape[1] == state["n_features_in_"]:
+            return X
+    elif (values := _frame_values(X, names)) is not None:
+        return values
+    else:
+        _check_plain(X)
+    return _validated(estimator, X, reset=False, order=order)
+
+
 def check_prediction_rows(estimator: Estimator, state: State, X: Input) -> Matrix:
-    """The rows for the model in `state`, or its callable kernel's values on them."""
+    """The rows for the kernel model in `state`, or its callable kernel's values on them."""
     if "_pysvm_kernel_call" in state:
         function, X_fit = state["_pysvm_kernel_call"]
         return call_kernel(function, X, X_fit)
-    names = state.get("feature_names_in_")
-    if names is None and _is_plain_array(X) and X.shape[1] == state["n_features_in_"]:
-        return X
-    is_dense_model = not sp.issparse(state["support_vectors_"])
-    if is_dense_model and names is not None and (values := _frame_values(X, names)) is not None:
-        return values
-    if not (_check_plain(X) and names is None and X.shape[1] == state["n_features_in_"]):
-        X = _validated(estimator, X, reset=False)
-    if is_dense_model and sp.issparse(X):
+    X = check_rows(estimator, state, X)
+    if type(X) is not np.ndarray and sp.issparse(X) and not sp.issparse(state["support_vectors_"]):
         raise ValueError(
             f"cannot use sparse input in {type(estimator).__name__!r} trained on dense data"
         )

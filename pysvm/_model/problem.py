@@ -10,6 +10,7 @@ from pysvm._typing import Array, Floats, KernelArgument, Matrix
 #: Formulations go by LIBSVM's names. The fifth is "one_class".
 CLASSIFIERS, REGRESSORS = ("c_svc", "nu_svc"), ("epsilon_svr", "nu_svr")
 NOT_FINITE = "The dual coefficients or intercepts are not finite"
+NO_WEIGHT = "Invalid input - all samples have zero or negative weights."
 #: Stands for an array that a problem or a model does not have.
 EMPTY: Array = np.empty(0)
 
@@ -70,7 +71,7 @@ class TrainingData(NamedTuple):
 def check_learnable(spec: FitSpec, data: TrainingData) -> None:
     """Raise if the weights leave nothing to learn, or no room for nu."""
     if not np.count_nonzero(data.sample_weights):
-        raise ValueError("Invalid input - all samples have zero or negative weights.")
+        raise ValueError(NO_WEIGHT)
     if not spec.is_classifier:
         return
     totals = [total for total in data.class_totals().tolist() if total > 0]

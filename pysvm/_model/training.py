@@ -15,6 +15,8 @@ from pysvm._model.threads import thread_count
 from pysvm._model.warm_start import starting_point
 from pysvm._typing import Matrix, OnProgress
 
+MOST_STEPS = 2**62  # the core counts in 64 bits
+
 
 class CoreMatrix(NamedTuple):
     """The training rows, or a callable kernel's values on them, and the core's view of those."""
@@ -45,7 +47,7 @@ def resolve_kernel(spec: FitSpec, matrix: CoreMatrix) -> KernelSpec:
 
 
 def core_limits(spec: FitSpec, seconds: float = math.inf) -> _core.Limits:
-    steps = min(spec.max_iter, 2**62)  # the core counts in 64 bits
+    steps = min(spec.max_iter, MOST_STEPS)
     return _core.Limits(spec.tol, spec.shrinking, steps, seconds, spec.cache_size)
 
 
@@ -54,6 +56,11 @@ def overflow_error(error: OverflowError) -> ValueError:
         f"{NOT_FINITE}: {error}. The input data may contain large values and need to be "
         "preprocessed."
     )
+
+
+def finish_progress(on_progress: OnProgress, report: FitReport) -> None:
+    converged = report.statuses == _core.Status.converged.value
+    on_progress(int(converged.sum()), len(converged), report.gaps.max())
 
 
 def model_from(
@@ -119,7 +126,7 @@ def fit(
         )
     except OverflowError as error:
         raise overflow_error(error) from None
+    model = model_from(result, spec, data, matrix.values, kernel, spec.C)
     if on_progress:
-        converged = result["statuses"] == _core.Status.converged.value
-        on_progress(int(converged.sum()), len(converged), result["gaps"].max())
-    return model_from(result, spec, data, matrix.values, kernel, spec.C)
+        finish_progress(on_progress, model.report)
+    return model

@@ -3,8 +3,9 @@
 from typing import Any
 
 from pysvm._catalog import ESTIMATORS, estimator_from
-from pysvm._estimator.base import BaseSVM
 from pysvm._estimator.twins import copy_description, model_of_twin, twin_class, twin_of
+from pysvm._linear import twins as linear_twins
+from pysvm._linear.estimators import LINEAR_ESTIMATORS, LinearSVM
 from pysvm._model.rounding import for_import
 from pysvm.io._estimators import svm_in
 
@@ -17,7 +18,7 @@ def to_sklearn(estimator: Any) -> Any:
 
     Parameters
     ----------
-    estimator : fitted SVC, NuSVC, SVR, NuSVR, OneClassSVM, SVCCV or SVRCV
+    estimator : fitted estimator of pysvm
         A search gives its ``best_estimator_``.
 
     Returns
@@ -32,21 +33,23 @@ def to_sklearn(estimator: Any) -> Any:
     >>> type(pysvm.to_sklearn(pysvm.SVC().fit([[0], [1]], [0, 1])))
     <class 'sklearn.svm._classes.SVC'>
     """
+    if isinstance(estimator, LinearSVM):
+        return linear_twins.twin_of(estimator)
     return twin_of(svm_in(estimator))
 
 
-def from_sklearn(estimator: Any) -> BaseSVM:
+def from_sklearn(estimator: Any) -> Any:
     """Build the pysvm estimator that has the same outputs, and so give it fast prediction.
 
     Parameters
     ----------
-    estimator : fitted SVC, NuSVC, SVR, NuSVR or OneClassSVM of ``sklearn.svm``
+    estimator : fitted estimator of ``sklearn.svm``
         It is not changed, and shares no array with the result.
 
     Returns
     -------
     model : estimator of pysvm
-        Its ``kkt_gap_`` and ``objective_`` are NaN, since the training data is not known.
+        Its gaps and ``objective_`` are NaN, since the training data is not known.
 
     Examples
     --------
@@ -59,7 +62,10 @@ def from_sklearn(estimator: Any) -> BaseSVM:
             ours = estimator_from(for_import(model_of_twin(estimator, formulation)))
             copy_description(estimator, ours)
             return ours
+    for linear in LINEAR_ESTIMATORS:
+        if isinstance(estimator, twin_class(linear)):
+            return linear_twins.from_twin(estimator, linear)
     raise TypeError(
-        f"Expected one of {', '.join(cls.__name__ for cls in ESTIMATORS.values())} from "
-        f"sklearn.svm; got {type(estimator).__module__}.{type(estimator).__name__}."
+        "Expected an estimator from sklearn.svm; "
+        f"got {type(estimator).__module__}.{type(estimator).__name__}."
     )

@@ -1,0 +1,121 @@
+#include <pybind11/stl.h>
+
+#include "bindings/limits.hpp"
+#include "bindings/register.hpp"
+#include "bindings/unlocked.hpp"
+#include "linear/scores.hpp"
+#include "svm/linear_fit.hpp"
+
+namespace pysvm::bindings {
+namespace {
+
+using namespace pybind11::literals;
+using ArrayPair = std::pair<Array<double>, Array<double>>;
+
+LinearTask checked_task(const Matrix& matrix, const Array<double>& targets,
+                        const Array<double>& weights, const Array<double>& class_weights) {
+  const Index classes = class_weights.size();
+  require(matrix.rows > 0 && matrix.columns > 0, "The matrix is empty.");
+  require(classes != 1, "The number of classes is wrong.");
+  require(targets.size() == matrix.rows, "There must be one target for each row.");
+  require(weights.size() == 0 || weights.size() == matrix.rows,
+          "There must be one weight for each row.");
+  for (const double target : view(targets)) {
+    require(classes > 0 ? target >= 0 && target < real(classes) : std::isfinite(target),
+            "A target is out of range.");
+  }
+  return {view(targets), view(weights), view(class_weights)};
+}
+
+py::dict train_linear(const py::handle& source, const Array<double>& targets,
+                      const Array<double>& weights, const Array<double>& class_weights,
+                      const LinearSetting& setting, const Limits& limits, Index threads,
+                      const std::optional<std::pair<std::uint64_t, Array<double>>>& calibration,
+                      const std::optional<ArrayPair>& earlier, const py::handle& on_progress) {
+  const auto deadline = limits.deadline();
+  const HeldMatrix matrix(source);
+  const LinearTask task = checked_task(*matrix, targets, weights, class_weights);
+  const Index outputs = linear_outputs(class_weights.size());
+  LinearRequest request{setting, limits.options(), limits.resources(matrix, threads)};
+  if (calibration) {
+    require(calibration->second.size() == matrix->rows, "There must be one weight for each row.");
+    request.calibration = {calibration->first, view(calibration->second)};
+  }
+  if (earlier) {
+    require(earlier->first.size() == outputs * matrix->columns && earlier->second.size() == outputs,
+            "The earlier model has another shape.");
+    request.warm_start = {view(earlier->first), view(earlier->second)};
+  }
+  LinearModel model;
+  const auto work = [&](Context& context) {
+    context.deadline = deadline;
+    model = fit_linear(*matrix, task, request, context);
+  };
+  run_unlocked(threads, work, on_progress);
+
+  py::array coefficients = to_array(std::move(model.coefficients));
+  return py::dict(
+      "coefficients"_a = matrix->is_csr()
+                             ? coefficients.reshape({matrix->columns, outputs}).attr("T")
+                             : py::object(coefficients.reshape({outputs, matrix->columns})),
+      "intercepts"_a = to_array(std::move(model.intercepts)),
+      "slopes"_a = column(model.sigmoids, &Sigmoid::slope),
+      "offsets"_a = column(model.sigmoids, &Sigmoid::offset),
+      "statuses"_a =
+          column(model.summaries,
+                 [](const Summary& summary) { return static_cast<std::int8_t>(summary.status); }),
+      "gaps"_a = column(model.summaries, &Summary::gap),
+      "objectives"_a = column(model.summaries, &Summary::objective),
+      "steps"_a = column(model.summaries, &Summary::steps));
+}
+
+/// A model's intercepts: an array with one for each output, or one number for all. Empty otherwise.
+Values intercepts_of(const py::handle& given, Index outputs) {
+  if (py::isinstance<py::float_>(given)) return Values(outputs, given.cast<double>());
+  if (!py::isinstance<Array<double>>(given)) return {};
+  const auto array = py::reinterpret_borrow<Array<double>>(given);
+  if (array.ndim() != 1 || array.size() != outputs) return {};
+  return {array.data(), array.data() + outputs};
+}
+
+/// rows @ coefficients.T + intercepts, as a vector if there is one output. It returns None if the
+/// model has another form than a fit gives it, or if a score is not finite.
+py::object linear_scores(const py::handle& source, bool is_transposed, const py::array& given,
+                         const py::handle& given_intercepts, Index threads) {
+  const HeldMatrix matrix(source);
+  const Index rows = is_transposed ? matrix->columns : matrix->rows;
+  const Index width = is_transposed ? matrix->rows : matrix->columns;
+  require(rows > 0 && !(is_transposed && matrix->is_csr()), "The rows are empty or malformed.");
+  const Index outputs = given.ndim() == 2 ? given.shape(0) : 1;
+  const Values intercepts = intercepts_of(given_intercepts, outputs);
+  if (intercepts.empty() || given.ndim() > 2 || given.size() != outputs * width ||
+      given.dtype().kind() != 'f') {
+    return py::none();
+  }
+  // Sparse rows want a feature's coefficients together, and dense rows an output's.
+  const py::object laid_out = matrix->is_csr() && outputs > 1 ? given.attr("T") : py::object(given);
+  const bool is_ready = py::isinstance<Array<double>>(laid_out);
+  if (!is_ready && !matrix->is_csr() && !repays_transposing(rows, given.size())) return py::none();
+  const auto coefficients =
+      is_ready ? py::reinterpret_borrow<Array<double>>(laid_out) : laid_out.cast<Array<double>>();
+
+  auto scores = outputs > 1 ? py::array_t<double>({rows, outputs}) : py::array_t<double>(rows);
+  double* out = scores.mutable_data();
+  bool all_finite = false;
+  run_unlocked(threads, [&](Context& context) {
+    all_finite = linear::write_scores(*matrix, is_transposed, {coefficients.data(), outputs, width},
+                                      intercepts.data(), out, context.team);
+  });
+  return all_finite ? py::object(scores) : py::none();
+}
+
+}  // namespace
+
+void register_linear(py::module_& module) {
+  py::class_<LinearSetting>(module, "LinearSetting")
+      .def(py::init<double, double, double, bool, bool, bool>());
+  module.def("train_linear", &train_linear);
+  module.def("linear_scores", &linear_scores);
+}
+
+}  // namespace pysvm::bindings

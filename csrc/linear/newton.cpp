@@ -1,0 +1,96 @@
+#include "linear/newton.hpp"
+
+#include "linear/line_search.hpp"
+#include "linear/newton_system.hpp"
+#include "plan/tuning.hpp"
+
+namespace pysvm::linear {
+namespace {
+
+constexpr const LinearTuning& settings = tuning.linear;
+
+class Newton {
+ public:
+  Newton(Iterate& iterate, Referee& referee)
+      : iterate_(&iterate), referee_(&referee), system_(iterate) {}
+
+  void run() {
+    const bool has_kink = iterate_->loss->softness() == 0;
+    if (has_kink) start_smoothing();
+    for (;;) {
+      iterate_->respond(smoothing_);
+      if (referee_->ends(*iterate_)) return;
+      const double gain = step();
+      referee_->count(1, gain);
+      if (has_kink && stage_is_over(gain)) narrow();
+    }
+  }
+
+ private:
+  /// The first width is the mean distance that the violating rows have to go.
+  void start_smoothing() {
+    note("smoothing");
+    const LossSums sums = iterate_->measure();
+    const double width = sums.violators > 0 ? sums.gap / sums.violators : 0;
+    smoothing_.width = width > 0 ? width : 1;
+    if (sums.mass > 0) anchor();
+  }
+
+  void anchor() {
+    anchors_ = iterate_->duals;
+    smoothing_.anchors = anchors_.data();
+  }
+
+  bool stage_is_over(double gain) const {
+    const Certificate& last = referee_->certificate();
+    return last.loss.gap > referee_->aim(last.objective) / 2 &&
+           gain < settings.stage_share * last.loss.gap;
+  }
+
+  void narrow() {
+    iterate_->respond(smoothing_);
+    anchor();
+    const double narrower = smoothing_.width / settings.narrowing;
+    if (narrower > settings.least_width * iterate_->score_error) smoothing_.width = narrower;
+  }
+
+  /// Returns about twice what the step promised, or gained if that is more.
+  double step() {
+    Iterate& iterate = *iterate_;
+    const Index order = std::ssize(iterate.v);
+    const auto dot = [=](const Values& a, const Values& b) {
+      return simd::target().dot(a.data(), b.data(), order);
+    };
+    Values& downhill = iterate.pull;
+    for (Index j = 0; j < order; ++j) downhill[j] -= iterate.v[j];
+    step_ = downhill;
+    system_.solve(1 / (iterate.loss->softness() + smoothing_.width), step_);
+    const double promise = dot(downhill, step_);
+    if (!(promise > 0 && promise < infinity)) return 0;
+
+    iterate.design->project(step_, steps_, *iterate.team);
+    const double along = dot(iterate.v, step_);
+    const double squared = dot(step_, step_);
+    const auto objective = [&](double length) {
+      const Slope loss = iterate.along(steps_, length, smoothing_);
+      return Slope{0, loss.first + along + length * squared, loss.second + squared};
+    };
+    const double length = search_line(objective, -promise, objective(1));
+    iterate.move(step_, steps_, length);
+    return length > 0 ? promise * std::max(1.0, length) : 0;
+  }
+
+  Iterate* iterate_;
+  Referee* referee_;
+  NewtonSystem system_;
+  Smoothing smoothing_;
+  Values anchors_;
+  Values step_;
+  Values steps_;  // of the scores
+};
+
+}  // namespace
+
+void take_newton_steps(Iterate& iterate, Referee& referee) { Newton(iterate, referee).run(); }
+
+}  // namespace pysvm::linear

@@ -1,0 +1,57 @@
+#include "linear/referee.hpp"
+
+namespace pysvm::linear {
+namespace {
+
+/// A gain below this share of the objective is rounding error. After so many such iterations in a
+/// row, with no fall of the gap, the fit is at the limit of float64.
+constexpr double least_gain = 1e-14;
+constexpr Index most_idle = 12;
+/// A fit ends, whatever max_iter is, if its gap has not fallen by a hundredth in this many.
+constexpr Index most_unimproved = 2000;
+constexpr double least_fall = 0.99;
+
+}  // namespace
+
+void Referee::count(Index iterations, double gain) {
+  best_->summary.steps += iterations;
+  note_steps(iterations);
+  unimproved_ += iterations;
+  idle_ = gain > least_gain * last_.objective ? 0 : idle_ + 1;
+}
+
+bool Referee::ends(Iterate& iterate, bool is_final) {
+  context_->team.check_in();
+  last_ = certify(iterate, goal_.penalty, goal_.tolerance);
+  if (last_.gap < least_fall * least_gap_) {
+    least_gap_ = last_.gap;
+    idle_ = unimproved_ = 0;
+  }
+  Summary& summary = best_->summary;
+  const double gap = last_.relative_gap();
+  const bool is_certified = summary.gap <= goal_.tolerance;
+  if (gap <= goal_.tolerance || (!is_certified && !(last_.objective > summary.objective))) {
+    best_->v = iterate.v;
+    summary.objective = last_.objective;
+    summary.gap = gap;
+  }
+  context_->progress.gap = summary.gap;
+
+  // With a small C even zero can be within the tolerance, and it would be no model at all.
+  const bool has_moved = iterations() > 0;
+  if (is_final && has_moved && gap <= goal_.tolerance && last_.gap <= aim(last_.objective)) {
+    return end_with(Status::converged);
+  }
+  if (iterations() >= goal_.most_iterations) return end_with(Status::step_limit);
+  if (has_moved && is_late()) return end_with(Status::time_limit);
+  if (idle_ >= most_idle) return end_with(Status::precision_limit);
+  return unimproved_ >= most_unimproved && end_with(Status::crawling);
+}
+
+bool Referee::end_with(Status status) {
+  Summary& summary = best_->summary;
+  summary.status = summary.gap <= goal_.tolerance ? Status::converged : status;
+  return true;
+}
+
+}  // namespace pysvm::linear

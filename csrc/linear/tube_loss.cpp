@@ -1,0 +1,54 @@
+#include "linear/tube_loss.hpp"
+
+#include <cmath>
+
+#include "linear/tube_row.hpp"
+
+namespace pysvm::linear {
+namespace {
+
+struct ScalarMath {
+  using Number = double;
+  static double min(double a, double b) { return a < b ? a : b; }
+  static double max(double a, double b) { return a > b ? a : b; }
+  static double abs(double a) { return std::abs(a); }
+  static double select(bool is_first, double a, double b) { return is_first ? a : b; }
+};
+
+TubeRow<ScalarMath> row_of(const Tube& tube, Index row) {
+  return {tube, tube.targets[row], tube.weights != nullptr ? tube.weights[row] : 1};
+}
+
+}  // namespace
+
+double TubeLoss::cost(Index row) const { return row_of(tube_, row).cost; }
+
+Visit TubeLoss::relax(Index row, double squared_norm, const double* scores, double* duals,
+                      double* changes) const {
+  const auto terms = row_of(aimed_, row);
+  const double score = *scores;
+  const double before = *duals;
+  *changes = 0;
+  if (before == 0 && terms.distance(score) < 0) return {0, terms.distance(score), 0};
+
+  // The row's own term of |Z' duals|^2 / 2 acts as a smoothing that is anchored at its dual.
+  const double width = std::max(terms.cost * squared_norm, terms.tiny);
+  const double pull = terms.excess(score - squared_norm * before) / (terms.softness + width);
+  const double after = *duals = terms.cost * terms.bounded(pull);
+  const double change = *changes = after - before;
+  const double gap = terms.gap(score, before, 0);
+  if (change == 0) return {gap, -std::abs(terms.distance(score)), 0};
+  return {gap, std::abs(terms.share(change)) * (terms.softness + width),
+          gap - terms.gap(score, after, 0) - squared_norm * change * change / 2};
+}
+
+Indices TubeLoss::curved_rows(ValueSpan duals) const {
+  const Index rows = std::ssize(duals);
+  if (tube_.softness > 0) return indices_where(rows, [&](Index row) { return duals[row] != 0; });
+  return indices_where(rows, [&](Index row) {
+    const double size = std::abs(duals[row]);
+    return std::min(size, cost(row) - size) > 0;
+  });
+}
+
+}  // namespace pysvm::linear

@@ -1,0 +1,108 @@
+// The part of Tuning that steers the solvers of csrc/linear.
+#pragma once
+
+#include "base/types.hpp"
+
+namespace pysvm {
+
+struct LinearTuning {
+  // Costs, in cycles, beyond those of the kernel solver.
+  /// A pass of the loss over one score.
+  double loss_pass = 4;
+  /// A step of coordinate descent beyond its two passes over the row, which comes in random order.
+  double coordinate_step = 100;
+  /// One pair of entries in a sparse row's outer product.
+  double sparse_outer_pair = 1.5;
+
+  /// Rows go to the vector loops in blocks of this many.
+  Index block_rows = 128;
+  Index blocks_between_check_ins = 16;
+  /// Column-major rows are copied this many at a time, which fills a few lines of each column.
+  Index transposed_rows = 32;
+  /// This many coefficients are put in another order sooner than scikit-learn checks one row.
+  Index few_coefficients = 20'000;
+  /// Sums over the rows have up to this many parts. Each must repay clearing it and adding it up,
+  /// and together they keep to an allowance.
+  Index most_parts = 16;
+  double least_part_cycles = 1e5;
+  double part_cycles_for_each_value = 8;
+  Index parts_bytes = 8 * megabyte;
+  /// With fewer entries than this for each column, the unused columns are left out.
+  double entries_for_each_column = 2;
+  /// Of the 100 MB beyond the size of the data, the problems that run at once share this much.
+  Index allowance = 80 * megabyte;
+  /// What a running problem holds for each score, and how many vectors of coefficients.
+  Index score_bytes = 48;
+  Index vectors = 10;
+  /// A Hessian and its factor take 64 MB at this order.
+  Index largest_hessian = 2000;
+
+  /// Newton's method costs about this many steps, and this many whole Hessians.
+  double newton_steps = 10;
+  double newton_hessians = 2;
+  /// Without a Hessian, it costs about this many passes over the data.
+  double conjugate_passes = 1500;
+  /// Coordinate descent gets this share of that cost first, unless that is less than a few sweeps.
+  double trial_share = 0.25;
+  double least_trial_sweeps = 6;
+  /// It aims inside the tolerance, since its own estimate of the gap leaves out the settled rows.
+  double sweep_aim = 0.7;
+  /// It drops a row that is held more firmly than this share of the last sweep's worst violation.
+  double shrinking_share = 1;
+  /// Once it has used this share of its trial, it gives way if it is not on course to finish.
+  double trial_patience = 0.25;
+
+  /// A Hessian is built afresh once this many times its rows have entered or left.
+  Index turnovers = 4;
+  /// Conjugate gradients stop at this share of the residual, or after so many iterations. They are
+  /// not tried if a factor costs less than the last number.
+  double forcing = 0.1;
+  Index most_conjugate_steps = 500;
+  double least_conjugate_steps = 30;
+  /// Their preconditioner has this share of the Hessian's diagonal (Hsia, Chiang and Lin 2018). All
+  /// of it would spread out the many eigenvalues that wide data leaves at 1.
+  double diagonal_share = 0.01;
+
+  /// A line search ends at this share of the first slope, and within this share of the length.
+  double flat_slope = 0.01;
+  double length_accuracy = 0.05;
+  int most_line_points = 60;
+  /// A stage of smoothing ends when a step promises less than this share of the loss's gap. The
+  /// next is this much narrower.
+  double stage_share = 0.3;
+  double narrowing = 4;
+  /// The duals are scores over the width, so that stays this many times the scores' error.
+  double least_width = 100;
+
+  /// A working set adds columns whose pull is beyond this share of the penalty's: up to a share of
+  /// those in use, or at least so many.
+  double near_threshold = 0.9;
+  double new_column_share = 1;
+  Index least_columns = 100;
+  /// Its model is solved to this share of its violation, in at most so many sweeps.
+  double lasso_forcing = 0.1;
+  Index most_lasso_sweeps = 1000;
+  /// The same for Newton steps on its support. Their matrix may be singular, so it gets a ridge
+  /// this many times the usual one.
+  Index most_support_steps = 10;
+  double support_ridge = 100;
+  /// A whole step is taken if it keeps this share of its promise, but for rounding error.
+  double least_kept_promise = 0.01;
+  double value_noise = 1e-13;
+
+  /// Newton's method reaches the exact optimum of a small problem for next to nothing.
+  double small_problem_cycles = 3e5;
+  double small_problem_gap = 1e-10;
+  /// A fold of a calibration is solved to this gap, which is small beside its sampling noise.
+  double fold_gap = 0.01;
+  /// Aiming for a margin that is wider by this share of the tolerance costs twice that in gap. In
+  /// return, the last small violations cost nothing, however large C is.
+  double cushion_share = 1.0 / 8;
+  double largest_cushion = 1e-3;
+  /// A few wild targets could make the objective so large that any model is within the tolerance.
+  /// So the aim is for an objective of at most this many median deviations, in a sample of them.
+  double median_deviations = 10;
+  Index sampled_targets = 256;
+};
+
+}  // namespace pysvm

@@ -1,0 +1,152 @@
+#include "svm/linear_fit.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "linear/solver.hpp"
+#include "svm/cut_off.hpp"
+#include "svm/linear_problems.hpp"
+
+namespace pysvm {
+namespace {
+
+class LinearTraining {
+ public:
+  LinearTraining(const Matrix& matrix, const LinearTask& task, const LinearRequest& request,
+                 Context& context)
+      : task_(task),
+        request_(&request),
+        context_(&context),
+        problems_(task, request.setting),
+        design_(matrix, request.setting.constant, problems_.outputs_each(), request.resources,
+                context.team),
+        features_(matrix.columns),
+        outputs_(problems_.count() * design_.outputs()),
+        model_{Values(outputs_ * features_), Values(outputs_),
+               Vec<Sigmoid>(request.calibration ? outputs_ : 0),
+               Vec<Summary>(problems_.count(), Summary::unmeasured())} {}
+
+  LinearModel run() {
+    context_->progress.problems = problems_.count();
+    // Going on after max_time, the problems that it left out come first. Others keep their start.
+    Indices order = index_range(0, problems_.count());
+    if (request_->warm_start) {
+      std::stable_partition(order.begin(), order.end(), [&](Index problem) {
+        const Values start = start_of(problem);
+        store(problem, start);
+        return start.empty();
+      });
+    }
+    const LinearPlan& plan = design_.plan();
+    context_->team.run_until(cut_off(*context_), [&] {
+      context_->team.for_each(
+          problems_.count(), plan.cycles * real(problems_.count()),
+          [&](Index turn) { fit(order[turn]); }, plan.at_once);
+    });
+    return std::move(model_);
+  }
+
+ private:
+  void fit(Index problem) {
+    const linear::Goal goal = problems_.goal(request_->options, design_.plan());
+    linear::Solution solution{start_of(problem)};
+    Summary& summary = model_.summaries[problem];
+    const auto keep = [&] {
+      store(problem, solution.v);
+      summary = solution.summary;
+      summary.objective *= problems_.objective_scale();
+    };
+    try {
+      linear::solve(design_, *problems_.loss(problem, problems_.weights(), goal.tolerance), goal,
+                    solution, *context_);
+    } catch (const OutOfTime&) {
+      keep();
+      throw;
+    }
+    keep();
+    if (const std::optional<Calibration>& calibration = request_->calibration) {
+      const Status own = std::exchange(summary.status, Status::time_limit);  // if it is cut off
+      const Status folds = calibrate(problem, solution.v, calibration->for_problem(problem));
+      summary.status = own != Status::converged ? own : folds;
+    }
+    ++context_->progress.problems_done;
+  }
+
+  /// The folds start from zero: the whole fit has seen their labels, and is within their tolerance.
+  Status calibrate(Index problem, const Values& whole, const Calibration& calibration) {
+    const Index outputs = design_.outputs();
+    const ValueSpan counts = calibration.sample_weights;
+    const Indices used = indices_where(design_.rows(), [&](Index row) { return counts[row] > 0; });
+    CalibrationRows rows{outputs, {}, take(counts, used), Values(used.size() * outputs)};
+    for (const Index row : used) {
+      const auto label = static_cast<Place>(task_.targets[row]);
+      rows.labels.push_back(outputs > 1                                  ? label
+                            : label == problems_.positive_class(problem) ? 0
+                                                                         : 1);
+    }
+    design_.project(used, 0, std::ssize(used), whole.data(), rows.decisions.data());
+
+    linear::Goal rough = problems_.goal(request_->options, design_.plan());
+    rough.relative_aim = rough.tolerance = std::max(rough.tolerance, tuning.linear.fold_gap);
+    const auto fit_fold = [&](IndexSpan places, Values& decisions) {
+      const Indices held_out = take(used, places);
+      Values weights(problems_.weights().begin(), problems_.weights().end());
+      weights.resize(design_.rows(), 1.0);
+      for (const Index row : held_out) weights[row] = 0;
+      linear::Solution part;
+      linear::solve(design_, *problems_.loss(problem, weights, rough.tolerance), rough, part,
+                    *context_);
+      design_.project(held_out, 0, std::ssize(held_out), part.v.data(), decisions.data());
+      return part.summary.status;
+    };
+    return fit_held_out_sigmoids(std::move(rows), calibration.seed, fit_fold,
+                                 &model_.sigmoids[problem * outputs], context_->team);
+  }
+
+  /// The earlier model's coefficients, or nothing if they are all zero.
+  Values start_of(Index problem) const {
+    if (!request_->warm_start) return {};
+    const auto& [coefficients, intercepts] = *request_->warm_start;
+    const Index last = design_.width() - 1;
+    Values v(design_.order());
+    for (Index o = 0, output = problem; o < design_.outputs(); ++o, ++output) {
+      for (Index j = 0; j < last; ++j) {
+        v[design_.place(o, j)] = coefficients[output * features_ + design_.source_column(j)];
+      }
+      v[design_.place(o, last)] =
+          design_.constant() > 0 ? intercepts[output] / design_.constant() : 0;
+    }
+    return design_.reach(v) > 0 ? v : Values();
+  }
+
+  void store(Index problem, const Values& v) {
+    const Index last = design_.width() - 1;
+    const bool by_feature = design_.matrix().is_csr();
+    for (Index o = 0, output = problem; o < design_.outputs() && !v.empty(); ++o, ++output) {
+      for (Index j = 0; j < last; ++j) {
+        const Index f = design_.source_column(j);
+        model_.coefficients[by_feature ? f * outputs_ + output : output * features_ + f] =
+            v[design_.place(o, j)];
+      }
+      model_.intercepts[output] = design_.constant() * v[design_.place(o, last)];
+    }
+  }
+
+  LinearTask task_;
+  const LinearRequest* request_;
+  Context* context_;
+  LinearProblems problems_;
+  linear::Design design_;
+  Index features_;
+  Index outputs_;
+  LinearModel model_;
+};
+
+}  // namespace
+
+LinearModel fit_linear(const Matrix& matrix, const LinearTask& task, const LinearRequest& request,
+                       Context& context) {
+  return LinearTraining(matrix, task, request, context).run();
+}
+
+}  // namespace pysvm

@@ -1,0 +1,35 @@
+// The losses and the goals of a linear fit's problems.
+#pragma once
+
+#include "svm/linear_fit.hpp"
+
+namespace pysvm {
+
+class LinearProblems {
+ public:
+  /// Borrows the task's arrays.
+  LinearProblems(const LinearTask& task, const LinearSetting& setting);
+
+  Index count() const { return linear_outputs(classes_) / outputs_each(); }
+  Index outputs_each() const { return setting_.is_joint && classes_ > 2 ? classes_ : 1; }
+  /// The class that a problem singles out.
+  Index positive_class(Index problem) const { return classes_ == 2 ? 1 : problem; }
+  /// The rows' weights, with any class weights that hold in all problems. Empty if all are 1.
+  ValueSpan weights() const { return joint_weights_.empty() ? task_.weights : joint_weights_; }
+  /// The objective that the user asked for, over the one that is solved.
+  double objective_scale() const { return setting_.is_joint && classes_ == 2 ? 0.5 : 1; }
+
+  linear::Goal goal(const Options& options, const LinearPlan& plan) const;
+  /// Borrows the weights.
+  std::unique_ptr<linear::Loss> loss(Index problem, ValueSpan weights, double tolerance) const;
+
+ private:
+  double usual_objective() const;
+
+  LinearTask task_;
+  LinearSetting setting_;
+  Index classes_;
+  Values joint_weights_;
+};
+
+}  // namespace pysvm
