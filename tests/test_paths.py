@@ -217,11 +217,18 @@ def linear_on_a_table():
     return certified_fit(LinearSVR(), *sample("LinearSVR", 3000, 10))
 
 
-@case("used columns", "coordinate descent", "woken rows", "conjugate gradients")
+@case("used columns", "coordinate descent", "woken rows", "focus", "parallel tangents")
 def linear_on_text():
     X, y = sample("LinearSVC", 3000, 3000, classes=4, density=WORDS)
     X = sp.hstack([X, sp.csr_array((3000, 10**5))], "csr")
     return certified_fit(LinearSVC(C=100), X, y)
+
+
+@case("conjugate gradients")
+def linear_on_wide_unscaled_columns():
+    X, y = sample("LinearSVC", 3000, 3000, density=WORDS)
+    X[:, :3] *= 1e3
+    return certified_fit(LinearSVC(), sp.csr_array(X), y)
 
 
 @case("lasso on a hessian", "support step")

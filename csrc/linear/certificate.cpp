@@ -3,6 +3,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "linear/vectors.hpp"
+
 namespace pysvm::linear {
 namespace {
 
@@ -23,16 +25,13 @@ struct Attempt {
 /// Entry j of the pull is within `error` times column j's largest value.
 Attempt with_l2(const Iterate& iterate, const LossSums& sums, double error) {
   const ValueSpan largest = iterate.design->largest();
-  double squares = 0;
-  double distance = 0;
-  double doubt = 0;
-  for (Index j = 0; j < std::ssize(iterate.v); ++j) {
-    const double noise = error * largest[j];
-    const double difference = std::abs(iterate.v[j] - iterate.pull[j]) + noise;
-    squares += iterate.v[j] * iterate.v[j];
-    distance += difference * difference;
-    doubt += noise * noise;
-  }
+  const Index order = std::ssize(iterate.v);
+  const double squares = dot(iterate.v, iterate.v);
+  const double doubt = error * error * dot(largest, largest);
+  const double distance = sum_over(order, [&](Index j) {
+    const double difference = std::abs(iterate.v[j] - iterate.pull[j]) + error * largest[j];
+    return difference * difference;
+  });
   return {{squares / 2 + sums.loss, distance / 2 + sums.gap, sums}, doubt / 2};
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "linear/dual_point.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm::linear {
@@ -10,102 +11,139 @@ namespace {
 
 constexpr const LinearTuning& settings = tuning.linear;
 
+/// What one visit to each of some rows found, gained and cost.
+struct Sweep {
+  double gap = 0;
+  double violation = 0;  ///< The largest.
+  double cycles = 0;
+  Values gains;  ///< Of each row that it kept.
+};
+
 class CoordinateDescent {
  public:
   CoordinateDescent(Iterate& iterate, Referee& referee)
       : iterate_(&iterate),
         design_(iterate.design),
         referee_(&referee),
-        outputs_(design_->outputs()),
-        scores_(outputs_),
-        changes_(outputs_),
+        point_(iterate),
         active_(
             indices_where(design_->rows(), [&](Index row) { return iterate.loss->cost(row) > 0; })),
-        // Newton's method keeps half of the iterations.
-        most_visits_(design_->rows() *
-                     std::min(referee.goal().most_iterations / 2, unlimited / design_->rows())) {}
+        // Newton's method keeps some of the iterations.
+        most_visits_(real(design_->rows()) * settings.sweep_share *
+                     real(referee.goal().most_iterations)) {}
 
   bool run() {
-    for (;;) {
-      const double estimate = sweep();
-      const bool gives_way = !is_on_course(estimate);
-      if (!gives_way && estimate > settings.sweep_aim * referee_->aim(dual_objective_)) continue;
-      iterate_->refresh();
-      spend(real(design_->rows() * outputs_) * design_->plan().pass_cycles);
-      if (!gives_way && iterate_->measure().gap > referee_->aim(dual_objective_)) {
+    for (double last_gap = 0;; ++sweeps_) {
+      const Sweep sweep = visit(active_, settings.shrinking_share * violation_);
+      violation_ = sweep.violation;
+      point_.catch_up();
+      const double gap = sweep.gap + point_.lag_gap();
+      // The sweep met each row before its step, so it has left less than it found.
+      const double left = gap < last_gap ? gap * (gap / last_gap) : gap;
+      last_gap = gap;
+      const bool gives_way = !is_on_course(gap);
+      if (gives_way || !(left > trust_ * aim()) || is_time_to_wake()) {
+        iterate_->refresh();
+        if (gives_way || is_within_aim(left)) break;
         wake_rows();
-        continue;
+      } else if (sweeps_ >= settings.plain_sweeps) {
+        hasten(sweep);
       }
-      referee_->count(ceil_div(visits_, design_->rows()), infinity);
-      return referee_->ends(*iterate_);
     }
+    referee_->count(ceil_div(visits_, design_->rows()), infinity);
+    return referee_->ends(*iterate_);
   }
 
  private:
-  /// Visits the active rows in a random order, and drops those that are firmly held. Returns the
-  /// sum of the gaps that it met.
-  double sweep() {
-    shuffle(active_, draws_);
-    const Index count = std::ssize(active_);
-    const double threshold = std::exchange(violation_, 0);
-    double gap = 0;
+  double aim() const { return referee_->aim(dual_objective_); }
+
+  /// Goes through the rows in a random order, and drops those that are held more firmly than this.
+  Sweep visit(Indices& rows, double firmly = infinity) {
+    shuffle(rows, draws_);
+    const Index count = std::ssize(rows);
+    Sweep sweep{.cycles = -point_.cycles(), .gains = Values(count)};
     Index kept = 0;
-    Index moves = 0;
+    constexpr Index ahead = settings.rows_ahead;
     for (Index k = 0; k < count; ++k) {
-      if ((k + 1) % tuning.stopping.rows_between_check_ins == 0) iterate_->team->check_in();
-      design_->request(active_[std::min(k + 2, count - 1)]);
-      const Place row = active_[k];
-      design_->project_row(row, iterate_->v.data(), scores_.data());
-      const Visit visit = iterate_->loss->relax(row, design_->norms()[row], scores_.data(),
-                                                &iterate_->duals[row * outputs_], changes_.data());
-      for (Index o = 0; o < outputs_; ++o) {
-        if (changes_[o] == 0) continue;
-        design_->add_row(row, o, changes_[o], iterate_->v.data());
-        ++moves;
-      }
-      gap += visit.gap;
-      dual_objective_ += visit.gain;
-      violation_ = std::max(violation_, visit.violation);
-      active_[kept] = row;
-      kept += visit.violation < -held_beyond(threshold) ? 0 : 1;
+      if (++visits_ % tuning.stopping.rows_between_check_ins == 0) iterate_->team->check_in();
+      point_.request(rows[std::min(k + ahead, count - 1)],
+                     rows[std::min(k + 2 * ahead, count - 1)]);
+      const Visit found = point_.relax(rows[k]);
+      sweep.gap += found.gap;
+      sweep.violation = std::max(sweep.violation, found.violation);
+      dual_objective_ += sweep.gains[kept] = found.gain;
+      rows[kept] = rows[k];
+      kept += found.violation < -firmly ? 0 : 1;
     }
-    active_.resize(kept);
-    visits_ += count;
-    spend(real(count) * settings.coordinate_step +
-          real(count * outputs_ + moves) * design_->plan().pass_cycles);
-    return gap;
+    rows.resize(kept);
+    sweep.gains.resize(kept);
+    sweep.cycles += point_.cycles();
+    return sweep;
   }
 
-  static double held_beyond(double violation) { return settings.shrinking_share * violation; }
+  void hasten(const Sweep& sweep) {
+    focus(active_, sweep, settings.focus_depth);
+    const double interval = std::max(
+        settings.tangent_sweeps * sweep.cycles,
+        settings.tangent_cycles * real(design_->order() + design_->rows() * design_->outputs()));
+    if (sweeps_ < settings.sweeps_before_tangents || point_.cycles() < extrapolated_ + interval)
+      return;
+    dual_objective_ += point_.extrapolate(active_);
+    extrapolated_ = point_.cycles();
+  }
+
+  /// What is left is mostly among a few rows, such as near copies, which undo each other's steps.
+  /// So those that gained most are visited again, for as long as that pays better than the sweep.
+  void focus(const Indices& rows, const Sweep& sweep, int depth) {  // NOLINT(misc-no-recursion)
+    const Index count = std::ssize(rows);
+    const double gain = total(sweep.gains);
+    const double least = settings.focus_gain * gain / real(std::max<Index>(1, count));
+    Indices few = take(rows, indices_where(count, [&](Index k) { return sweep.gains[k] > least; }));
+    if (std::ssize(few) < 2 || !(gain > 0)) return;
+    note("focus");
+    for (const double end = point_.cycles() + sweep.cycles; point_.cycles() < end;) {
+      const Sweep again = visit(few);
+      if (!(total(again.gains) * sweep.cycles > gain * again.cycles)) return;
+      if (depth > 1) focus(few, again, depth - 1);
+    }
+  }
+
+  /// Rows that were dropped too soon must not wait until the others have converged.
+  bool is_time_to_wake() const {
+    const Index since = visits_ - woken_;
+    return since > settings.sweeps_between_wakes * design_->rows() && 2 * since > woken_;
+  }
+
+  /// Measures the gap on fresh scores. If the estimate was too hopeful, it is trusted less.
+  bool is_within_aim(double estimate) {
+    const LossSums sums = iterate_->measure();
+    const double gap = sums.gap + point_.lag_gap();
+    if (gap <= settings.sweep_aim * aim()) return true;
+    if (estimate <= trust_ * aim()) trust_ *= settings.lost_trust;
+    return false;
+  }
 
   /// Takes up again the rows that fresh scores show not to be firmly held.
   void wake_rows() {
     note("woken rows");
-    Values duals(outputs_);
+    const double firmly = settings.shrinking_share * std::exchange(violation_, infinity);
     active_ = indices_where(design_->rows(), [&](Index row) {
-      if (!(iterate_->loss->cost(row) > 0)) return false;
-      std::copy_n(&iterate_->duals[row * outputs_], outputs_, duals.begin());
-      const Visit visit =
-          iterate_->loss->relax(row, design_->norms()[row], &iterate_->scores[row * outputs_],
-                                duals.data(), changes_.data());
-      return visit.violation >= -held_beyond(violation_);
+      return iterate_->loss->cost(row) > 0 && point_.inspect(row).violation >= -firmly;
     });
-    violation_ = infinity;
-    visits_ += design_->rows();
+    woken_ = visits_ += design_->rows();
   }
-
-  void spend(double cycles) { spent_ += cycles; }
 
   /// Whether the gap, falling as it has since the trial was half as old, will be small in time.
   bool is_on_course(double gap) {
     const double budget = design_->plan().trial_cycles;
-    if (visits_ >= most_visits_ || spent_ > budget || referee_->is_late()) return false;
+    const double spent = point_.cycles();
+    if (real(visits_) >= most_visits_ || spent > budget || referee_->is_late()) return false;
     least_gap_ = std::min(least_gap_, gap);
-    if (spent_ < 2 * landmark_.spent) return true;
-    const Landmark earlier = std::exchange(landmark_, {spent_, least_gap_});
-    const double rate = std::log(earlier.gap / least_gap_) / (spent_ - earlier.spent);
-    const double way = std::log(least_gap_ / referee_->aim(dual_objective_));
-    return spent_ < settings.trial_patience * budget || way < rate * (budget - spent_);
+    if (spent < 2 * landmark_.spent) return true;
+    const Landmark earlier = std::exchange(landmark_, {spent, least_gap_});
+    const double rate = std::log(earlier.gap / least_gap_) / (spent - earlier.spent);
+    const double way = std::log(least_gap_ / aim());
+    return spent < settings.trial_patience * budget || way < rate * (budget - spent);
   }
 
   struct Landmark {
@@ -116,16 +154,17 @@ class CoordinateDescent {
   Iterate* iterate_;
   const Design* design_;
   Referee* referee_;
-  Index outputs_;
-  Values scores_;
-  Values changes_;
+  DualPoint point_;
   Indices active_;
-  Index most_visits_;
+  double most_visits_;
   Index visits_ = 0;
+  Index woken_ = 0;  // the visits by then
+  Index sweeps_ = 0;
   std::uint64_t draws_ = 0;
   double violation_ = infinity;  // the largest in the last sweep
   double dual_objective_ = 0;
-  double spent_ = 0;
+  double extrapolated_ = 0;  // the cycles by then
+  double trust_ = 1;
   double least_gap_ = infinity;
   Landmark landmark_;
 };

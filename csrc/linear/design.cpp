@@ -4,8 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "base/prefetch.hpp"
 #include "linear/parts.hpp"
+#include "linear/vectors.hpp"
 
 namespace pysvm::linear {
 namespace {
@@ -24,6 +24,7 @@ Design::Design(const Matrix& matrix, double constant, Index outputs, const Resou
   }
   plan_ = plan_linear(count_entries(), outputs, resources);
   survey(team);
+  if (plan_.trial_cycles > 0) heavy_columns_ = HeavyColumns(matrix_, constant);
 }
 
 void Design::drop_unused_columns() {
@@ -70,8 +71,9 @@ void Design::survey(Team& team) {
       double norms[block_rows];
       loops_->survey({matrix_, nullptr, top, bottom - top}, part, norms);
       for (Index row = top; row < bottom; ++row) {
-        const double norm = norms[row - top] + constant_ * constant_;
-        if (!(norm < infinity)) throw std::overflow_error("the norm of a row overflows");
+        const double norm = norms[row - top];
+        if (!(norm + constant_ * constant_ < infinity))
+          throw std::overflow_error("the norm of a row overflows");
         if (!norms_.empty()) norms_[row] = norm;
       }
     });
@@ -79,6 +81,7 @@ void Design::survey(Team& team) {
   add_in_parts(rows(), plan_.pass_cycles, largest, team, measure,
                [](double a, double b) { return std::max(a, b); });
   largest.back() = constant_;
+  if (outputs_ == 1) return largest_.swap(largest);
   largest_.resize(order());
   for (Index o = 0; o < outputs_; ++o) {
     for (Index j = 0; j < width(); ++j) largest_[place(o, j)] = largest[j];
@@ -86,32 +89,13 @@ void Design::survey(Team& team) {
 }
 
 double Design::reach(ValueSpan v) const {
-  double sum = 0;
-  for (Index j = 0; j < order(); ++j) sum += largest_[j] * std::abs(v[j]);
-  return sum;
+  return sum_over(order(), [&](Index j) { return largest_[j] * std::abs(v[j]); });
 }
 
 double Design::score_error(double reach) const {
   // A term is rounded as a product, once for each other term, and as the model's intercept.
   constexpr double spare_roundings = 4;
   return (real(longest_row_) + spare_roundings) * roundoff<double> * reach;
-}
-
-void Design::request(Index row) const {
-  matrix_.visit_row(row, [](const auto* values, const Feature* features, Index count) {
-    request_memory(values, values + count);
-    if (features != nullptr) request_memory(features, features + count);
-  });
-}
-
-void Design::project_row(Index row, const double* v, double* scores) const {
-  if (outputs_ > 1) return project(RowSet(rows()), row, row + 1, v, scores);
-  *scores = loops_->dot(matrix_, row, v) + constant_ * v[matrix_.columns];
-}
-
-void Design::add_row(Index row, Index output, double factor, double* v) const {
-  loops_->add({matrix_, nullptr, row, 1}, &factor, v + place(output, 0), outputs_, nullptr);
-  v[place(output, matrix_.columns)] += factor * constant_;
 }
 
 void Design::project(RowSet rows, Index first, Index last, const double* v, double* scores) const {

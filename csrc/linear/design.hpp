@@ -3,7 +3,9 @@
 
 #include <functional>
 
+#include "base/prefetch.hpp"
 #include "base/team.hpp"
+#include "linear/heavy_columns.hpp"
 #include "linear/loops.hpp"
 #include "plan/linear_plan.hpp"
 
@@ -46,8 +48,9 @@ class Design {
 
   /// The size of the largest value in the column of each place.
   ValueSpan largest() const { return largest_; }
-  /// The rows' squared norms. Empty unless the plan has coordinate descent.
+  /// The rows' squared norms, less the constant. These two are only for coordinate descent.
   ValueSpan norms() const { return norms_; }
+  const HeavyColumns& heavy_columns() const { return heavy_columns_; }
   /// No score of `v` is larger than this, and none that `project` gives is further off than that.
   double reach(ValueSpan v) const;
   double score_error(double reach) const;
@@ -60,9 +63,20 @@ class Design {
   }
 
   /// Hints that a row will soon be read.
-  void request(Index row) const;
-  void project_row(Index row, const double* v, double* scores) const;
-  void add_row(Index row, Index output, double factor, double* v) const;
+  void request(Index row) const {
+    matrix_.visit_row(row, [](const auto* values, const Feature* features, Index count) {
+      request_memory(values, values + count);
+      if (features != nullptr) request_memory(features, features + count);
+    });
+  }
+  void project_row(Index row, const double* v, double* scores) const {
+    if (outputs_ > 1) return project(RowSet(rows()), row, row + 1, v, scores);
+    *scores = loops_->dot(matrix_, row, v) + constant_ * v[matrix_.columns];
+  }
+  void add_row(Index row, Index output, double factor, double* v) const {
+    loops_->add_one(matrix_, row, factor, v + place(output, 0), outputs_);
+    v[place(output, matrix_.columns)] += factor * constant_;
+  }
 
   /// The scores of the rows from place `first` to below `last` in a set.
   void project(RowSet rows, Index first, Index last, const double* v, double* scores) const;
@@ -92,6 +106,7 @@ class Design {
   LinearPlan plan_;
   Values largest_;
   Values norms_;
+  HeavyColumns heavy_columns_;
 };
 
 }  // namespace pysvm::linear

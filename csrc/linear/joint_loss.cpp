@@ -122,6 +122,15 @@ Visit JointLoss::relax(Index row, double squared_norm, const double* scores, dou
           squared_norm * std::sqrt(2 * squares), gain - squared_norm * squares / 2};
 }
 
+Ray JointLoss::ray(Index row, const double* duals, const double* step) const {
+  double room = infinity;
+  for (Index k = 0; k < classes_; ++k) {
+    if (step[k] > 0)
+      room = std::min(room, ((k == label(row) ? cost(row) : 0) - duals[k]) / step[k]);
+  }
+  return {room < infinity ? room : 0, margin_ * step[label(row)], 0};
+}
+
 Index JointLoss::count_free(Index row, const double* duals) const {
   Index count = 0;
   for (Index k = 0; k < classes_; ++k) count += is_free(row, duals, k) ? 1 : 0;

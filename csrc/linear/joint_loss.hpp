@@ -16,6 +16,7 @@ class JointLoss final : public Loss {
 
   double softness() const override { return 0; }
   double cost(Index row) const override { return weights_.empty() ? cost_ : cost_ * weights_[row]; }
+  void request(Index row) const override { request_line(&labels_[row]); }
 
   void respond(Index first, Index last, const double* scores, Smoothing smoothing,
                double* duals) const override;
@@ -23,6 +24,7 @@ class JointLoss final : public Loss {
   LossSums measure(Index first, Index last, const Evidence& evidence) const override;
   Visit relax(Index row, double squared_norm, const double* scores, double* duals,
               double* changes) const override;
+  Ray ray(Index row, const double* duals, const double* step) const override;
   double curvature(Index row, const double* duals, Index first, Index second) const override;
   void bend(Index row, const double* duals, double* values) const override;
   Indices curved_rows(ValueSpan duals) const override;

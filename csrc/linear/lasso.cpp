@@ -75,7 +75,7 @@ void step_on_support(Quadratic& quadratic, Values& x, const Indices& support, Te
 
 }  // namespace
 
-void solve_lasso(Quadratic& quadratic, Values& x, Team& team) {
+void solve_lasso(Quadratic& quadratic, Values& x, Index largest_factor, Team& team) {
   const Index size = std::ssize(x);
   Indices order = index_range(0, size);
   double wanted = 0;
@@ -96,7 +96,7 @@ void solve_lasso(Quadratic& quadratic, Values& x, Team& team) {
     const double count = real(std::ssize(support));
     const double cost =
         count * count * (count * tuning.costs.factor_term + quadratic.entry_cycles());
-    if (count > 0 && count <= settings.largest_hessian && cost < credit) {
+    if (count > 0 && count <= real(largest_factor) && cost < credit) {
       step_on_support(quadratic, x, support, team);
       credit = 0;
       ++steps;

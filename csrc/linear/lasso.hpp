@@ -25,6 +25,6 @@ class Quadratic {
 };
 
 /// Moves x until its violation of the optimality conditions is a small share of what it was.
-void solve_lasso(Quadratic& quadratic, Values& x, Team& team);
+void solve_lasso(Quadratic& quadratic, Values& x, Index largest_factor, Team& team);
 
 }  // namespace pysvm::linear

@@ -83,6 +83,8 @@ struct Loops {
   /// sum[f * step] += factors[k] * entry f of row k, where `step` is 1 for dense rows. If `lost` is
   /// given, it carries the rounding errors between calls.
   void (*add)(RowRun rows, const double* factors, double* sum, Index step, double* lost);
+  /// The same for one row, sooner.
+  void (*add_one)(const Matrix& matrix, Index row, double factor, double* sum, Index step);
 
   // These take the rows from `first` to below `last`.
   void (*respond)(const Tube& tube, Index first, Index last, const double* scores,

@@ -4,6 +4,7 @@
 // derivatives by the scores, and for the L2 penalty v = Z' duals. Both are laid out row by row.
 #pragma once
 
+#include "base/prefetch.hpp"
 #include "linear/loops.hpp"
 
 namespace pysvm::linear {
@@ -13,6 +14,13 @@ struct Visit {
   double gap;        ///< The row's share of the duality gap, before the step.
   double violation;  ///< Of the KKT conditions. If negative, how firmly the duals are held.
   double gain;       ///< Of the dual objective.
+};
+
+/// A row's term of the dual objective, along a line from its duals.
+struct Ray {
+  double room = 0;  ///< How far the duals can go. Zero if they do not move.
+  double slope = 0;
+  double curvature = 0;  ///< Downwards.
 };
 
 class Loss {
@@ -25,6 +33,8 @@ class Loss {
   /// The loss's curvature is C over this plus the width of any smoothing. Zero means a kink.
   virtual double softness() const = 0;
   virtual double cost(Index row) const = 0;
+  /// Hints that a row will soon be relaxed.
+  virtual void request(Index row) const = 0;
 
   // These take the rows from `first` to below `last`, and arrays for all the rows.
   /// The duals that suit the scores best.
@@ -37,6 +47,7 @@ class Loss {
   /// Moves a row's duals to their best, and writes the changes.
   virtual Visit relax(Index row, double squared_norm, const double* scores, double* duals,
                       double* changes) const = 0;
+  virtual Ray ray(Index row, const double* duals, const double* step) const = 0;
   /// An entry of the loss's Hessian J by the row's scores, times the softness and the width.
   virtual double curvature(Index row, const double* duals, Index first, Index second) const = 0;
   /// values <- J values, for a row that is curved.

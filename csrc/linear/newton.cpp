@@ -1,7 +1,10 @@
 #include "linear/newton.hpp"
 
+#include <utility>
+
 #include "linear/line_search.hpp"
 #include "linear/newton_system.hpp"
+#include "linear/vectors.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm::linear {
@@ -51,18 +54,18 @@ class Newton {
     iterate_->respond(smoothing_);
     anchor();
     const double narrower = smoothing_.width / settings.narrowing;
-    if (narrower > settings.least_width * iterate_->score_error) smoothing_.width = narrower;
+    const double gap = referee_->certificate().loss.gap;
+    const bool is_slow = gap > settings.quick_stage * std::exchange(stage_gap_, gap);
+    if (is_slow && narrower > settings.least_width * iterate_->score_error) {
+      smoothing_.width = narrower;
+    }
   }
 
   /// Returns about twice what the step promised, or gained if that is more.
   double step() {
     Iterate& iterate = *iterate_;
-    const Index order = std::ssize(iterate.v);
-    const auto dot = [=](const Values& a, const Values& b) {
-      return simd::target().dot(a.data(), b.data(), order);
-    };
     Values& downhill = iterate.pull;
-    for (Index j = 0; j < order; ++j) downhill[j] -= iterate.v[j];
+    add_multiple(-1, iterate.v, downhill);
     step_ = downhill;
     system_.solve(1 / (iterate.loss->softness() + smoothing_.width), step_);
     const double promise = dot(downhill, step_);
@@ -84,6 +87,7 @@ class Newton {
   Referee* referee_;
   NewtonSystem system_;
   Smoothing smoothing_;
+  double stage_gap_ = 0;  // the loss's share, at the end of the last stage
   Values anchors_;
   Values step_;
   Values steps_;  // of the scores

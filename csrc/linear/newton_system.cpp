@@ -5,15 +5,12 @@
 #include <utility>
 
 #include "linear/parts.hpp"
+#include "linear/vectors.hpp"
 
 namespace pysvm::linear {
 namespace {
 
 constexpr const LinearTuning& settings = tuning.linear;
-
-double dot(const Values& a, const Values& b) {
-  return simd::target().dot(a.data(), b.data(), std::ssize(a));
-}
 
 }  // namespace
 
@@ -121,8 +118,8 @@ bool NewtonSystem::iterate_towards(const Indices& curved, double stiffness, Inde
     for (Index j = 0; j < order; ++j) product[j] = direction[j] + stiffness * product[j];
     const double length = size / dot(direction, product);
     if (!std::isfinite(length)) return false;
-    simd::target().add_multiple(length, direction.data(), side.data(), order);
-    simd::target().add_multiple(-length, product.data(), residual.data(), order);
+    add_multiple(length, direction, side);
+    add_multiple(-length, product, residual);
   }
   return false;
 }

@@ -60,7 +60,7 @@ class ProximalNewton {
     Values x = take(iterate.v, columns);
     solve_lasso(*(has_hessian ? from_hessian(iterate, hessian_, columns)
                               : from_entries(iterate, curved, columns)),
-                x, *iterate.team);
+                x, iterate.design->plan().largest_factor, *iterate.team);
 
     std::fill(step_.begin(), step_.end(), 0.0);
     double promise = 0;

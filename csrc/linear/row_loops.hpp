@@ -26,7 +26,7 @@ void in_batches(Index count, Body body) {
 /// sparse(values, features, count, place) on each row.
 template <int Most, class Dense, class Sparse>
 void for_each_row(const RowRun rows, Dense dense, Sparse sparse) {
-  const Matrix matrix = rows.matrix;
+  const Matrix& matrix = rows.matrix;
   visit_values(matrix.element, matrix.values, [&](const auto* values) {
     if (matrix.offsets != nullptr) {
       for (Index k = 0; k < rows.count; ++k) {
@@ -205,9 +205,8 @@ inline void add_compensated_rows(RowRun rows, const double* factors, double* sum
                   });
 }
 
-PYSVM_FLATTEN inline void add_to_sum(RowRun rows, const double* factors, double* sum, Index step,
-                                     double* lost) {
-  if (lost != nullptr) return add_compensated_rows(rows, factors, sum, step, lost);
+template <int Most>
+void add_plain_rows(RowRun rows, const double* factors, double* sum, Index step) {
   const Index width = rows.matrix.columns;
   const auto dense = [&](const auto* sources, Index k, auto size) {
     constexpr int batch = decltype(size)::value;
@@ -227,11 +226,28 @@ PYSVM_FLATTEN inline void add_to_sum(RowRun rows, const double* factors, double*
       sum[f] += value;
     }
   };
-  for_each_row<rows_together>(
-      rows, dense, [&](const auto* values, const Feature* features, Index count, Index k) {
-        const double factor = factors[k];
-        for (Index at = 0; at < count; ++at) sum[features[at] * step] += factor * values[at];
-      });
+  for_each_row<Most>(rows, dense,
+                     [&](const auto* values, const Feature* features, Index count, Index k) {
+                       const double factor = factors[k];
+                       if (step == 1) {
+                         for (Index at = 0; at < count; ++at)
+                           sum[features[at]] += factor * values[at];
+                       } else {
+                         for (Index at = 0; at < count; ++at)
+                           sum[features[at] * step] += factor * values[at];
+                       }
+                     });
+}
+
+PYSVM_FLATTEN inline void add_to_sum(RowRun rows, const double* factors, double* sum, Index step,
+                                     double* lost) {
+  if (lost != nullptr) return add_compensated_rows(rows, factors, sum, step, lost);
+  add_plain_rows<rows_together>(rows, factors, sum, step);
+}
+
+PYSVM_FLATTEN inline void add_row(const Matrix& matrix, Index row, double factor, double* sum,
+                                  Index step) {
+  add_plain_rows<1>({matrix, nullptr, row, 1}, &factor, sum, step);
 }
 
 }  // namespace pysvm::simd::PYSVM_TARGET

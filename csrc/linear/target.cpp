@@ -9,6 +9,7 @@ constexpr linear::Loops linear_loops{
     .project = project_rows,
     .dot = dot_row,
     .add = add_to_sum,
+    .add_one = add_row,
     .respond = respond,
     .along = along,
     .measure = measure,

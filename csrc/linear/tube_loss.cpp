@@ -42,6 +42,17 @@ Visit TubeLoss::relax(Index row, double squared_norm, const double* scores, doub
           gap - terms.gap(score, after, 0) - squared_norm * change * change / 2};
 }
 
+Ray TubeLoss::ray(Index row, const double* duals, const double* step) const {
+  if (*duals == 0 || *step == 0) return {};
+  const auto terms = row_of(aimed_, row);
+  const double size = std::abs(*duals);
+  const double bound = terms.softness > 0 ? infinity : terms.cost;
+  const double edge = *duals > 0 ? terms.low : terms.high;
+  return {((*duals > 0) == (*step > 0) ? bound - size : size) / std::abs(*step),
+          *step * (edge - terms.softness * terms.share(*duals)),
+          *step * terms.softness * terms.share(*step)};
+}
+
 Indices TubeLoss::curved_rows(ValueSpan duals) const {
   const Index rows = std::ssize(duals);
   if (tube_.softness > 0) return indices_where(rows, [&](Index row) { return duals[row] != 0; });

@@ -14,6 +14,10 @@ class TubeLoss final : public Loss {
 
   double softness() const override { return tube_.softness; }
   double cost(Index row) const override;
+  void request(Index row) const override {
+    request_line(tube_.targets + row);
+    if (tube_.weights != nullptr) request_line(tube_.weights + row);
+  }
 
   void respond(Index first, Index last, const double* scores, Smoothing smoothing,
                double* duals) const override {
@@ -28,6 +32,7 @@ class TubeLoss final : public Loss {
 
   Visit relax(Index row, double squared_norm, const double* scores, double* duals,
               double* changes) const override;
+  Ray ray(Index row, const double* duals, const double* step) const override;
   double curvature(Index row, const double* /*duals*/, Index /*first*/,
                    Index /*second*/) const override {
     return cost(row);

@@ -34,7 +34,11 @@ LinearPlan plan_linear(const LinearFacts& data, Index outputs, const Resources& 
 
   double newton = linear.conjugate_passes * pass;
   Index bytes = data.rows * outputs * linear.score_bytes + order * linear.vectors * size_of<double>;
-  if (order <= linear.largest_hessian) {
+  const Index data_bytes = std::max<Index>(0, resources.data_allowance / 2);
+  const double fitting =
+      std::sqrt(real(linear.hessian_allowance + data_bytes) / (2 * size_of<double>));
+  plan.largest_factor = std::min(linear.largest_hessian, static_cast<Index>(fitting));
+  if (order <= plan.largest_factor) {
     plan.factor_cycles = std::pow(order, 3) * costs.factor_term;
     newton = std::min(newton, linear.newton_steps * (plan.factor_cycles + 2 * pass) +
                                   linear.newton_hessians * scores * plan.outer_cycles);
@@ -44,7 +48,7 @@ LinearPlan plan_linear(const LinearFacts& data, Index outputs, const Resources& 
   plan.is_small = sweep < linear.small_problem_cycles && plan.factor_cycles < infinity;
   plan.trial_cycles = plan.is_small || trial < linear.least_trial_sweeps * sweep ? 0 : trial;
   plan.cycles = linear.least_trial_sweeps * sweep;
-  const Index room = linear.allowance + std::max<Index>(0, resources.data_allowance);
+  const Index room = linear.allowance + data_bytes;
   plan.at_once = std::clamp<Index>(room / bytes, 1, resources.threads);
   return plan;
 }

@@ -18,6 +18,7 @@ struct LinearPlan {
   double outer_cycles = 0;  ///< A row's outer product.
   bool densifies = false;   ///< Whether outer products go through dense tiles.
 
+  Index largest_factor = 0;  ///< The order that there is memory for.
   /// What factoring the Hessian costs, or infinity if there is no room for one.
   double factor_cycles = infinity;
   /// What coordinate descent may spend before Newton's method takes over.

@@ -34,23 +34,48 @@ struct LinearTuning {
   /// What a running problem holds for each score, and how many vectors of coefficients.
   Index score_bytes = 48;
   Index vectors = 10;
-  /// A Hessian and its factor take 64 MB at this order.
-  Index largest_hessian = 2000;
+  /// A Hessian and its factor may take what the parts and the rest leave of that, and the size of
+  /// the data. Beyond this order a factor takes too long.
+  Index hessian_allowance = 64 * megabyte;
+  Index largest_hessian = 5000;
 
   /// Newton's method costs about this many steps, and this many whole Hessians.
   double newton_steps = 10;
   double newton_hessians = 2;
   /// Without a Hessian, it costs about this many passes over the data.
-  double conjugate_passes = 1500;
+  double conjugate_passes = 8000;
   /// Coordinate descent gets this share of that cost first, unless that is less than a few sweeps.
+  /// It gets this share of max_iter at most.
   double trial_share = 0.25;
   double least_trial_sweeps = 6;
-  /// It aims inside the tolerance, since its own estimate of the gap leaves out the settled rows.
-  double sweep_aim = 0.7;
-  /// It drops a row that is held more firmly than this share of the last sweep's worst violation.
-  double shrinking_share = 1;
+  double sweep_share = 0.75;
   /// Once it has used this share of its trial, it gives way if it is not on course to finish.
   double trial_patience = 0.25;
+  /// It aims just inside the tolerance. An estimate that proves too hopeful loses some trust.
+  double sweep_aim = 0.97;
+  double lost_trust = 0.8;
+  /// It drops a row that is held more firmly than this share of the last sweep's worst violation.
+  /// All rows are looked at again after the work of so many sweeps, and less often later on.
+  double shrinking_share = 0.3;
+  Index sweeps_between_wakes = 8;
+  /// It asks for a row's memory this many steps early.
+  Index rows_ahead = 3;
+  /// A heavy column counts for this share of the rest of a row. Less would slow its coefficient
+  /// down, and more the others. Each costs a little at every step, so they are few.
+  double heavy_column_share = 0.07;
+  Index most_heavy_columns = 48;
+  Index columns_for_each_heavy = 8;
+  Index weighed_rows = 256;
+  /// After a few sweeps, it focuses on the rows that gained this many times the mean, and on the
+  /// best of those in turn, to this depth.
+  Index plain_sweeps = 3;
+  double focus_gain = 2;
+  int focus_depth = 3;
+  /// On a problem that proves hard it extrapolates, every few sweeps, if those cost this much for
+  /// each coefficient and dual.
+  Index sweeps_before_tangents = 10;
+  double tangent_sweeps = 1.5;
+  double tangent_cycles = 10;
 
   /// A Hessian is built afresh once this many times its rows have entered or left.
   Index turnovers = 4;
@@ -71,6 +96,9 @@ struct LinearTuning {
   /// next is this much narrower.
   double stage_share = 0.3;
   double narrowing = 4;
+  /// The width stays if the last stage left only this share of the gap, since narrowing costs
+  /// digits.
+  double quick_stage = 0.1;
   /// The duals are scores over the width, so that stays this many times the scores' error.
   double least_width = 100;
 
