@@ -42,12 +42,12 @@ def random_linear_problem(seed, kind, flaw=None, sizes=(12, 40, 150), log_C=(-2,
 
 def objectives(model, X, y, weights=None):
     """One for each problem, in extended precision where the platform has it."""
-    X = (X.toarray() if sp.issparse(X) else np.asarray(X)).astype(np.longdouble)
+    X = (X if sp.issparse(X) else np.asarray(X)).astype(np.longdouble)
     coefficients = np.atleast_2d(model.coef_).astype(np.longdouble)
     intercepts = np.resize(model.intercept_, len(coefficients))
     v, scores = np.c_[coefficients, intercepts / model.intercept_scaling], X @ coefficients.T
     scores += intercepts
-    costs = model.C * (np.ones(len(X)) if weights is None else weights)[:, None]
+    costs = model.C * (np.ones(len(y)) if weights is None else weights)[:, None]
     power = 2 if model.loss.startswith("squared") else 1
     penalties = (v**2).sum(axis=1) / 2
     if not hasattr(model, "classes_"):

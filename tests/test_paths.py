@@ -8,6 +8,7 @@ from linear_problems import assert_certified
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import WORDS, fit_noting_warning, outputs, sample, traced
 from reference import assert_optimal
+from sklearn.datasets import load_digits
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 
@@ -224,8 +225,20 @@ def linear_on_text():
     return certified_fit(LinearSVC(C=100), X, y)
 
 
+@case("widening")
+def linear_on_nearly_separable_classes():
+    return certified_fit(LinearSVC(loss="hinge"), *load_digits(return_X_y=True))
+
+
 @case("conjugate gradients")
-def linear_on_wide_unscaled_columns():
+def linear_with_too_many_heavy_columns():
+    X, y = sample("LinearSVC", 3000, 3000, density=WORDS)
+    X[:, :100] *= np.logspace(1, 3, 100)
+    return certified_fit(LinearSVC(C=0.01), sp.csr_array(X), y)
+
+
+@case("heavy columns")
+def linear_on_text_and_a_few_numbers():
     X, y = sample("LinearSVC", 3000, 3000, density=WORDS)
     X[:, :3] *= 1e3
     return certified_fit(LinearSVC(), sp.csr_array(X), y)

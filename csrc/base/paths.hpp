@@ -57,6 +57,7 @@ inline constexpr auto path_names = std::to_array<std::string_view>({
     "updated hessian",
     "conjugate gradients",
     "smoothing",
+    "widening",
     "lasso on a hessian",
     "lasso on entries",
     "support step",

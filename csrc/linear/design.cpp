@@ -14,15 +14,15 @@ constexpr Index block_rows = tuning.linear.block_rows;
 
 }  // namespace
 
-Design::Design(const Matrix& matrix, double constant, Index outputs, const Resources& resources,
+Design::Design(const Matrix& matrix, double constant, LossFacts loss, const Resources& resources,
                Team& team)
-    : matrix_(matrix), constant_(constant), outputs_(outputs) {
+    : matrix_(matrix), constant_(constant), outputs_(loss.outputs) {
   assert(matrix.selection == nullptr);
   if (matrix.is_csr() &&
       real(matrix.offsets[rows()]) < tuning.linear.entries_for_each_column * real(matrix.columns)) {
     drop_unused_columns();
   }
-  plan_ = plan_linear(count_entries(), outputs, resources);
+  plan_ = plan_linear(count_entries(), loss, resources);
   survey(team);
   if (plan_.trial_cycles > 0) heavy_columns_ = HeavyColumns(matrix_, constant);
 }

@@ -23,9 +23,8 @@ struct RowSet {
 
 class Design {
  public:
-  /// Borrows the matrix's arrays. Each row has `outputs` scores in a problem. It throws
-  /// std::overflow_error if a row's norm is not finite.
-  Design(const Matrix& matrix, double constant, Index outputs, const Resources& resources,
+  /// Borrows the matrix's arrays. It throws std::overflow_error if a row's norm is not finite.
+  Design(const Matrix& matrix, double constant, LossFacts loss, const Resources& resources,
          Team& team);
   Design(const Design&) = delete;
   Design& operator=(const Design&) = delete;

@@ -1,7 +1,9 @@
 #include "linear/lasso.hpp"
 
 #include <cmath>
+#include <utility>
 
+#include "linear/line_search.hpp"
 #include "linear/newton_system.hpp"
 #include "plan/tuning.hpp"
 
@@ -73,33 +75,70 @@ void step_on_support(Quadratic& quadratic, Values& x, const Indices& support, Te
   }
 }
 
+/// Goes on along the way that the variables in use have come from `way`, which it overwrites.
+void extrapolate(Quadratic& quadratic, Values& x, Values& way) {
+  for (Index j = 0; j < std::ssize(x); ++j) way[j] = x[j] == 0 ? 0 : x[j] - way[j];
+  const Slope start = quadratic.along(way);
+  const auto objective = [&](double length) {
+    Slope sum{0, start.first + length * start.second, start.second};
+    add_norm(x, way, length, sum);
+    return sum;
+  };
+  const double slope = objective(0).first;
+  if (!(slope < 0)) return;
+  const double length = search_line(objective, slope, objective(1));
+  for (Index j = 0; j < std::ssize(x); ++j) {
+    if (way[j] == 0) continue;
+    quadratic.move(j, length * way[j]);
+    x[j] += length * way[j];
+  }
+}
+
 }  // namespace
 
-void solve_lasso(Quadratic& quadratic, Values& x, Index largest_factor, Team& team) {
+void add_norm(ValueSpan x, ValueSpan step, double length, Slope& sum) {
+  for (Index j = 0; j < std::ssize(x); ++j) {
+    const double moved = x[j] + length * step[j];
+    sum.value += std::abs(moved);
+    sum.first += moved == 0 ? -std::abs(step[j]) : std::copysign(1.0, moved) * step[j];
+  }
+}
+
+void solve_lasso(Quadratic& quadratic, Values& x, const LassoLimits& limits, Team& team) {
   const Index size = std::ssize(x);
   Indices order = index_range(0, size);
   double wanted = 0;
   for (Index j = 0; j < size; ++j)
     wanted = std::max(wanted, violation_of(quadratic.slope(j), x[j]));
+  const double enough =
+      std::min(wanted * settings.lasso_forcing,
+               std::max(limits.enough_violation, wanted * settings.cheap_lasso_forcing));
   wanted *= settings.lasso_forcing;
 
+  const double sweep_cycles = real(size) * quadratic.step_cycles();
   std::uint64_t draws = 0;
   double credit = 0;  // sweeps and Newton steps get equal shares of the time
-  for (Index done = 0, steps = 0;
-       done < settings.most_lasso_sweeps && steps < settings.most_support_steps; ++done) {
+  Values earlier = x;
+  Values earliest;
+  for (Index done = 1, steps = 0;
+       done <= settings.most_lasso_sweeps && steps < settings.most_support_steps; ++done) {
     team.check_in();
     shuffle(order, draws);
-    if (sweep(quadratic, x, order) <= wanted) return;
-    credit += real(size) * quadratic.step_cycles();
+    const bool is_cheap = real(done) * sweep_cycles < limits.cheap_cycles;
+    if (sweep(quadratic, x, order) <= (is_cheap ? enough : wanted)) return;
+    credit += sweep_cycles;
     const Indices support =
         indices_where(size, [&](Index j) { return x[j] != 0 && quadratic.curvature(j) > 0; });
     const double count = real(std::ssize(support));
     const double cost =
         count * count * (count * tuning.costs.factor_term + quadratic.entry_cycles());
-    if (count > 0 && count <= real(largest_factor) && cost < credit) {
+    if (count > 0 && count <= real(limits.largest_factor) && cost < credit) {
       step_on_support(quadratic, x, support, team);
       credit = 0;
       ++steps;
+    } else if (done % settings.lasso_tangent_sweeps == 0) {
+      Values way = std::exchange(earliest, std::exchange(earlier, x));
+      if (!way.empty()) extrapolate(quadratic, x, way);
     }
   }
 }

@@ -3,6 +3,7 @@
 
 #include "base/team.hpp"
 #include "linalg/cholesky.hpp"
+#include "linear/loops.hpp"
 
 namespace pysvm::linear {
 
@@ -17,6 +18,8 @@ class Quadratic {
   virtual double slope(Index j) const = 0;
   virtual double curvature(Index j) const = 0;
   virtual void move(Index j, double change) = 0;
+  /// The two derivatives along a step.
+  virtual Slope along(ValueSpan step) const = 0;
   /// Writes the upper triangle of the Hessian of some variables.
   virtual void fill(IndexSpan variables, Cholesky& matrix) const = 0;
   /// What one variable's slope and move cost, and one entry of the Hessian.
@@ -24,7 +27,16 @@ class Quadratic {
   virtual double entry_cycles() const = 0;
 };
 
+struct LassoLimits {
+  Index largest_factor;
+  double cheap_cycles;      ///< Work that is small beside making a new quadratic.
+  double enough_violation;  ///< Less would be of no use.
+};
+
 /// Moves x until its violation of the optimality conditions is a small share of what it was.
-void solve_lasso(Quadratic& quadratic, Values& x, Index largest_factor, Team& team);
+void solve_lasso(Quadratic& quadratic, Values& x, const LassoLimits& limits, Team& team);
+
+/// Adds |x + length * step|_1, and its slope from the left.
+void add_norm(ValueSpan x, ValueSpan step, double length, Slope& sum);
 
 }  // namespace pysvm::linear

@@ -50,7 +50,8 @@ struct Line {
   double length;
 };
 
-/// The loss along a line, and its two derivatives. The value holds only without smoothing.
+/// The loss along a line, and its two derivatives. The value is only for squared losses, and with
+/// smoothing it lacks a constant.
 struct Slope {
   double value = 0;
   double first = 0;

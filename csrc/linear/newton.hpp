@@ -1,9 +1,7 @@
 // Newton's method on the primal, for the L2 penalty.
 //
 // A squared loss is piecewise quadratic, so the method ends in a few steps (Keerthi and DeCoste
-// 2005). A loss with a kink is smoothed by a proximal term on the duals, which is the augmented
-// Lagrangian method (Rockafellar 1976). Each stage anchors that term at the last duals, and narrows
-// it. Only the rows inside its width have any curvature.
+// 2005). A loss with a kink is smoothed, in stages. Only the rows near the kink have any curvature.
 #pragma once
 
 #include "linear/referee.hpp"

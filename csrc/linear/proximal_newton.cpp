@@ -4,6 +4,7 @@
 
 #include "linear/line_search.hpp"
 #include "linear/quadratics.hpp"
+#include "linear/stages.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm::linear {
@@ -14,11 +15,15 @@ constexpr const LinearTuning& settings = tuning.linear;
 class ProximalNewton {
  public:
   ProximalNewton(Iterate& iterate, Referee& referee)
-      : iterate_(&iterate), referee_(&referee), hessian_(iterate), step_(iterate.v.size()) {}
+      : iterate_(&iterate),
+        referee_(&referee),
+        hessian_(iterate),
+        stages_(iterate, referee),
+        step_(iterate.v.size()) {}
 
   void run() {
     for (bool was_whole = true;;) {
-      iterate_->respond({});
+      iterate_->respond(stages_.smoothing());
       if (referee_->ends(*iterate_, was_whole)) return;
       const Indices columns = working_set();
       const double promise = find_step(columns);
@@ -26,6 +31,8 @@ class ProximalNewton {
       iterate_->move(step_, steps_, length);
       referee_->count(1, length * promise);
       was_whole = length == 1;
+      stages_.follow(length, length * promise);
+      if (is_degenerate_) stages_.widen();
     }
   }
 
@@ -58,9 +65,17 @@ class ProximalNewton {
     const bool has_hessian = iterate.design->plan().factor_cycles < infinity;
     if (has_hessian) hessian_.update(curved);
     Values x = take(iterate.v, columns);
-    solve_lasso(*(has_hessian ? from_hessian(iterate, hessian_, columns)
-                              : from_entries(iterate, curved, columns)),
-                x, iterate.design->plan().largest_factor, *iterate.team);
+    const double stiffness = stages_.stiffness();
+    const auto quadratic = has_hessian ? from_hessian(iterate, stiffness, hessian_, columns)
+                                       : from_entries(iterate, stiffness, curved, columns);
+    const LinearPlan& plan = iterate.design->plan();
+    const LassoLimits limits{
+        plan.largest_factor,
+        settings.cheap_lasso_passes * real(iterate.design->rows()) * plan.pass_cycles,
+        settings.enough_violation * referee_->goal().relative_aim};
+    solve_lasso(*quadratic, x, limits, *iterate.team);
+    is_degenerate_ = real(std::ssize(x) - std::count(x.begin(), x.end(), 0.0)) >
+                     settings.degenerate_support * real(std::ssize(curved));
 
     std::fill(step_.begin(), step_.end(), 0.0);
     double promise = 0;
@@ -74,19 +89,16 @@ class ProximalNewton {
   }
 
   double find_length(const Indices& columns, double promise) const {
+    const Values x = take(iterate_->v, columns);
+    const Values step = take(step_, columns);
     const auto objective = [&](double length) {
-      Slope sum = iterate_->along(steps_, length, {});
-      for (const Index j : columns) {
-        const double x = iterate_->v[j] + length * step_[j];
-        sum.value += std::abs(x);
-        sum.first += x == 0 ? -std::abs(step_[j]) : std::copysign(1.0, x) * step_[j];
-      }
+      Slope sum = iterate_->along(steps_, length, stages_.smoothing());
+      add_norm(x, step, length, sum);
       return sum;
     };
     // Near the end a step gains less than the objective's rounding error.
-    const double before = referee_->certificate().objective;
     const double allowed =
-        before * (1 + settings.value_noise) - settings.least_kept_promise * promise;
+        objective(0).value * (1 + settings.value_noise) - settings.least_kept_promise * promise;
     const Slope whole = objective(1);
     return whole.value <= allowed ? 1 : std::min(1.0, search_line(objective, -promise, whole));
   }
@@ -94,6 +106,8 @@ class ProximalNewton {
   Iterate* iterate_;
   Referee* referee_;
   Hessian hessian_;
+  Stages stages_;
+  bool is_degenerate_ = false;  // the model's minimum had far more columns than rows
   Values step_;
   Values steps_;  // of the scores
 };

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "linear/vectors.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm::linear {
@@ -9,9 +10,9 @@ namespace {
 
 class DenseQuadratic final : public Quadratic {
  public:
-  DenseQuadratic(const Iterate& iterate, const Hessian& hessian, IndexSpan columns)
+  DenseQuadratic(const Iterate& iterate, double stiffness, const Hessian& hessian,
+                 IndexSpan columns)
       : size_(std::ssize(columns)), slopes_(take(iterate.pull, columns)), matrix_(size_ * size_) {
-    const double stiffness = 1 / iterate.loss->softness();
     for (Index i = 0; i < size_; ++i) {
       slopes_[i] = -slopes_[i];
       for (Index j = 0; j < size_; ++j) {
@@ -24,6 +25,13 @@ class DenseQuadratic final : public Quadratic {
   double curvature(Index j) const override { return matrix_[j * size_ + j]; }
   void move(Index j, double change) override {
     simd::target().add_multiple(change, &matrix_[j * size_], slopes_.data(), size_);
+  }
+  Slope along(ValueSpan step) const override {
+    double curvature = 0;
+    for (Index j = 0; j < size_; ++j) {
+      if (step[j] != 0) curvature += step[j] * dot(step, std::span(&matrix_[j * size_], size_));
+    }
+    return {0, dot(step, slopes_), curvature};
   }
   void fill(IndexSpan variables, Cholesky& matrix) const override {
     for (Index i = 0; i < std::ssize(variables); ++i) {
@@ -45,24 +53,45 @@ class DenseQuadratic final : public Quadratic {
 /// Half the squared norm of residuals, where each row has been scaled by the root of its curvature.
 class SparseQuadratic final : public Quadratic {
  public:
-  SparseQuadratic(const Iterate& iterate, IndexSpan curved, IndexSpan columns)
+  SparseQuadratic(const Iterate& iterate, double stiffness, IndexSpan curved, IndexSpan columns)
       : residuals_(curved.size()), curvatures_(columns.size()) {
-    const SparseRows rows = copy_rows(iterate, curved, columns);
+    const Design& design = *iterate.design;
+    const Index count = std::ssize(columns);
+    Indices places(design.width(), -1);
+    for (Index j = 0; j < count; ++j) places[columns[j]] = static_cast<Place>(j);
+    Vec<Feature> features(count + 1);
+    Values values(count + 1);
+    // Calls visit(place of a row, place of a column, value). Gathering first spares a branch.
+    const auto for_each_entry = [&](auto visit) {
+      for (Index k = 0; k < std::ssize(curved); ++k) {
+        if ((k + 1) % tuning.stopping.rows_between_check_ins == 0) iterate.team->check_in();
+        Index found = 0;
+        design.for_each_entry(curved[k], [&](Feature f, double x) {
+          features[found] = places[f];
+          values[found] = x;
+          found += places[f] >= 0 ? 1 : 0;
+        });
+        for (Index at = 0; at < found; ++at) visit(k, features[at], values[at]);
+      }
+    };
+    Values roots(curved.size());
+    for (Index k = 0; k < std::ssize(curved); ++k) {
+      roots[k] = std::sqrt(iterate.loss->cost(curved[k]) * stiffness);
+      residuals_[k] = -iterate.duals[curved[k]] / roots[k];
+    }
     // A counting sort turns the rows into columns.
     Vec<std::int64_t>& starts = columns_.offsets;
-    starts.assign(columns.size() + 2, 0);
-    for (const Feature j : rows.features) ++starts[j + 2];
+    starts.assign(count + 2, 0);
+    for_each_entry([&](Index /*row*/, Index j, double /*value*/) { ++starts[j + 2]; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    columns_.features.resize(rows.features.size());
-    columns_.values.resize(rows.values.size());
-    for (Index k = 0; k < std::ssize(curved); ++k) {
-      for (Index at = rows.offsets[k]; at < rows.offsets[k + 1]; ++at) {
-        const Index to = starts[rows.features[at] + 1]++;
-        columns_.features[to] = static_cast<Feature>(k);
-        columns_.values[to] = rows.values[at];
-        curvatures_[rows.features[at]] += rows.values[at] * rows.values[at];
-      }
-    }
+    columns_.features.resize(starts.back());
+    columns_.values.resize(starts.back());
+    for_each_entry([&](Index k, Index j, double x) {
+      const Index to = starts[j + 1]++;
+      columns_.features[to] = static_cast<Feature>(k);
+      const double value = columns_.values[to] = roots[k] * x;
+      curvatures_[j] += value * value;
+    });
     starts.pop_back();
     view_ = columns_.view(std::ssize(curved));
   }
@@ -70,6 +99,13 @@ class SparseQuadratic final : public Quadratic {
   double slope(Index j) const override { return loops().dot(view_, j, residuals_.data()); }
   double curvature(Index j) const override { return curvatures_[j]; }
   void move(Index j, double change) override { add_column(j, change, residuals_); }
+  Slope along(ValueSpan step) const override {
+    Values changes(residuals_.size());
+    for (Index j = 0; j < std::ssize(step); ++j) {
+      if (step[j] != 0) add_column(j, step[j], changes);
+    }
+    return {0, dot(changes, residuals_), dot(changes, changes)};
+  }
   void fill(IndexSpan variables, Cholesky& matrix) const override {
     Values column(residuals_.size());
     for (Index i = 0; i < std::ssize(variables); ++i) {
@@ -87,32 +123,7 @@ class SparseQuadratic final : public Quadratic {
 
  private:
   void add_column(Index j, double factor, Values& sum) const {
-    loops().add({view_, nullptr, j, 1}, &factor, sum.data(), 1, nullptr);
-  }
-
-  /// Also sets the residuals.
-  SparseRows copy_rows(const Iterate& iterate, IndexSpan curved, IndexSpan columns) {
-    const Design& design = *iterate.design;
-    Indices places(design.width(), -1);
-    for (Index j = 0; j < std::ssize(columns); ++j) places[columns[j]] = static_cast<Place>(j);
-    SparseRows rows;
-    Vec<Feature> features(columns.size() + 1);
-    Values values(columns.size() + 1);
-    for (Index k = 0; k < std::ssize(curved); ++k) {
-      if ((k + 1) % tuning.stopping.rows_between_check_ins == 0) iterate.team->check_in();
-      const double root = std::sqrt(iterate.loss->cost(curved[k]) / iterate.loss->softness());
-      residuals_[k] = -iterate.duals[curved[k]] / root;
-      Index count = 0;
-      design.for_each_entry(curved[k], [&](Feature f, double x) {
-        features[count] = places[f];
-        values[count] = root * x;
-        count += places[f] >= 0 ? 1 : 0;
-      });
-      rows.features.insert(rows.features.end(), features.begin(), features.begin() + count);
-      rows.values.insert(rows.values.end(), values.begin(), values.begin() + count);
-      rows.end_row();
-    }
-    return rows;
+    loops().add_one(view_, j, factor, sum.data(), 1);
   }
 
   SparseRows columns_;
@@ -123,16 +134,16 @@ class SparseQuadratic final : public Quadratic {
 
 }  // namespace
 
-std::unique_ptr<Quadratic> from_hessian(const Iterate& iterate, const Hessian& hessian,
-                                        IndexSpan columns) {
+std::unique_ptr<Quadratic> from_hessian(const Iterate& iterate, double stiffness,
+                                        const Hessian& hessian, IndexSpan columns) {
   note("lasso on a hessian");
-  return std::make_unique<DenseQuadratic>(iterate, hessian, columns);
+  return std::make_unique<DenseQuadratic>(iterate, stiffness, hessian, columns);
 }
 
-std::unique_ptr<Quadratic> from_entries(const Iterate& iterate, IndexSpan curved,
+std::unique_ptr<Quadratic> from_entries(const Iterate& iterate, double stiffness, IndexSpan curved,
                                         IndexSpan columns) {
   note("lasso on entries");
-  return std::make_unique<SparseQuadratic>(iterate, curved, columns);
+  return std::make_unique<SparseQuadratic>(iterate, stiffness, curved, columns);
 }
 
 }  // namespace pysvm::linear

@@ -7,10 +7,10 @@
 namespace pysvm::linear {
 
 /// From a Hessian that is up to date. The iterate's pull must be, too.
-std::unique_ptr<Quadratic> from_hessian(const Iterate& iterate, const Hessian& hessian,
-                                        IndexSpan columns);
+std::unique_ptr<Quadratic> from_hessian(const Iterate& iterate, double stiffness,
+                                        const Hessian& hessian, IndexSpan columns);
 /// From a copy of the curved rows' entries in those columns, for data too wide for a Hessian.
-std::unique_ptr<Quadratic> from_entries(const Iterate& iterate, IndexSpan curved,
+std::unique_ptr<Quadratic> from_entries(const Iterate& iterate, double stiffness, IndexSpan curved,
                                         IndexSpan columns);
 
 }  // namespace pysvm::linear

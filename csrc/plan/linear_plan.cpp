@@ -24,7 +24,8 @@ void plan_rows(const LinearFacts& data, LinearPlan& plan) {
 
 }  // namespace
 
-LinearPlan plan_linear(const LinearFacts& data, Index outputs, const Resources& resources) {
+LinearPlan plan_linear(const LinearFacts& data, LossFacts loss, const Resources& resources) {
+  const Index outputs = loss.outputs;
   LinearPlan plan;
   plan_rows(data, plan);
   const Index order = data.width * outputs;
@@ -40,7 +41,8 @@ LinearPlan plan_linear(const LinearFacts& data, Index outputs, const Resources& 
   plan.largest_factor = std::min(linear.largest_hessian, static_cast<Index>(fitting));
   if (order <= plan.largest_factor) {
     plan.factor_cycles = std::pow(order, 3) * costs.factor_term;
-    newton = std::min(newton, linear.newton_steps * (plan.factor_cycles + 2 * pass) +
+    newton = std::min(newton, linear.newton_steps * (loss.has_kink ? linear.kink_steps : 1) *
+                                      (plan.factor_cycles + 2 * pass) +
                                   linear.newton_hessians * scores * plan.outer_cycles);
     bytes += 2 * order * order * size_of<double> + linear.parts_bytes;
   }

@@ -13,6 +13,11 @@ struct LinearFacts {
   double pairs_in_a_row = 0;  ///< Of entries, on average.
 };
 
+struct LossFacts {
+  Index outputs = 1;  ///< The scores that a row has in one problem.
+  bool has_kink = false;
+};
+
 struct LinearPlan {
   double pass_cycles = 0;   ///< A row against one vector.
   double outer_cycles = 0;  ///< A row's outer product.
@@ -28,8 +33,7 @@ struct LinearPlan {
   Index at_once = 1;  ///< How many problems there is memory for. It changes no result.
 };
 
-/// `outputs` is the number of scores that a row has in one problem.
-LinearPlan plan_linear(const LinearFacts& data, Index outputs, const Resources& resources);
+LinearPlan plan_linear(const LinearFacts& data, LossFacts loss, const Resources& resources);
 
 /// Whether to copy coefficients into the order that these dense rows need.
 bool repays_transposing(Index rows, Index coefficients);

@@ -42,6 +42,8 @@ struct LinearTuning {
   /// Newton's method costs about this many steps, and this many whole Hessians.
   double newton_steps = 10;
   double newton_hessians = 2;
+  /// A kink, which leaves fewer rows curved, takes this many times the steps.
+  double kink_steps = 4;
   /// Without a Hessian, it costs about this many passes over the data.
   double conjugate_passes = 8000;
   /// Coordinate descent gets this share of that cost first, unless that is less than a few sweeps.
@@ -92,10 +94,19 @@ struct LinearTuning {
   double flat_slope = 0.01;
   double length_accuracy = 0.05;
   int most_line_points = 60;
-  /// A stage of smoothing ends when a step promises less than this share of the loss's gap. The
-  /// next is this much narrower.
-  double stage_share = 0.3;
-  double narrowing = 4;
+  /// A stage of smoothing ends when a step of at least this length promises less than this share of
+  /// the loss's gap. If it took few steps, the next is this much narrower.
+  double trusted_length = 0.5;
+  double stage_share = 0.2;
+  Index easy_stage_steps = 5;
+  double narrowing = 3;
+  /// A promise below this share is rounding error, and so is the length of its step.
+  double spent_stage = 1e-9;
+  /// After this many short steps in a row the smoothing is this much wider, but not for ever.
+  double short_length = 0.15;
+  Index most_short_steps = 3;
+  double widening = 8;
+  Index most_widenings = 24;
   /// The width stays if the last stage left only this share of the gap, since narrowing costs
   /// digits.
   double quick_stage = 0.1;
@@ -110,8 +121,16 @@ struct LinearTuning {
   /// Its model is solved to this share of its violation, in at most so many sweeps.
   double lasso_forcing = 0.1;
   Index most_lasso_sweeps = 1000;
-  /// The same for Newton steps on its support. Their matrix may be singular, so it gets a ridge
-  /// this many times the usual one.
+  /// While that costs less than a few passes, it goes on to this share, or to this share of tol.
+  double cheap_lasso_passes = 4;
+  double cheap_lasso_forcing = 1e-3;
+  double enough_violation = 0.25;
+  /// It extrapolates after this many sweeps.
+  Index lasso_tangent_sweeps = 2;
+  /// With this many columns in use for each curved row, the loss is too stiff for the model.
+  double degenerate_support = 1.5;
+  /// It takes up to this many Newton steps on its support. Their matrix may be singular, so it gets
+  /// a ridge this many times the usual one.
   Index most_support_steps = 10;
   double support_ridge = 100;
   /// A whole step is taken if it keeps this share of its promise, but for rounding error.

@@ -18,7 +18,7 @@ class LinearTraining {
         request_(&request),
         context_(&context),
         problems_(task, request.setting),
-        design_(matrix, request.setting.constant, problems_.outputs_each(), request.resources,
+        design_(matrix, request.setting.constant, problems_.facts(), request.resources,
                 context.team),
         features_(matrix.columns),
         outputs_(problems_.count() * design_.outputs()),

@@ -12,6 +12,7 @@ class LinearProblems {
 
   Index count() const { return linear_outputs(classes_) / outputs_each(); }
   Index outputs_each() const { return setting_.is_joint && classes_ > 2 ? classes_ : 1; }
+  LossFacts facts() const { return {outputs_each(), !setting_.is_squared}; }
   /// The class that a problem singles out.
   Index positive_class(Index problem) const { return classes_ == 2 ? 1 : problem; }
   /// The rows' weights, with any class weights that hold in all problems. Empty if all are 1.
