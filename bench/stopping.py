@@ -48,6 +48,14 @@ CASES = {
     "Newton steps": (pysvm.SVR(C=1e6, gamma=0.01), partial(noise, 6000, 8)),
     "many pairs": (pysvm.SVC(), partial(noise, 10_000, 20, 1000)),
     "many linear pairs": (pysvm.SVC(kernel="linear"), partial(noise, 10_000, 200, 1000)),
+    "LinearSVC, many rows": (pysvm.LinearSVC(loss="hinge"), partial(noise, 3_000_000, 20)),
+    "LinearSVC, many features": (pysvm.LinearSVC(loss="hinge"), partial(noise, 8000, 2000)),
+    "LinearSVC, many classes": (pysvm.LinearSVC(), partial(noise, 100_000, 100, 1000)),
+    "LinearSVC, joint": (
+        pysvm.LinearSVC(multi_class="crammer_singer"),
+        partial(noise, 200_000, 20, 30),
+    ),
+    "LinearSVC, L1 on text": (pysvm.LinearSVC("l1", C=10), partial(text, 300_000)),
     "probabilities": (pysvm.SVC(probability=True), partial(noise, 15_000, 20)),
 }
 

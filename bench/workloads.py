@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 from sklearn import datasets
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.model_selection import train_test_split
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler, normalize
 
 
 class Data(NamedTuple):
@@ -118,6 +118,59 @@ def _messages(folder):
         rows = [line.partition("\t") for line in file]
     X = TfidfVectorizer(ngram_range=(1, 2)).fit_transform([row[2] for row in rows])
     return _held_out(X.sorted_indices(), np.array([int(row[0] == "spam") for row in rows]))
+
+
+def _posts(folder):
+    with np.load(folder / "news20.npz") as file:
+        counts = sp.csr_matrix(
+            (file["data"], file["indices"], file["indptr"]), tuple(file["shape"])
+        )
+        y, is_early = file["y"].astype(int), file["train"]
+    data = Data(counts[is_early], counts[~is_early], y[is_early], y[~is_early])
+    return _scaled(data, TfidfTransformer())
+
+
+def _arrays(path, encode):
+    with np.load(path) as file:
+        data = _held_out(np.array(file["X"], float, order="C"), encode(file["y"]))
+    return _scaled(data, StandardScaler())
+
+
+def embeddings(rows=25_000, features=384, classes=100):
+    """Like an encoder's output: rows of length one, whose spectrum decays."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(classes, size=rows)
+    centres = 0.3 * rng.normal(size=(classes, features))
+    X = (centres[y] + rng.normal(size=(rows, features))) / np.sqrt(4 + np.arange(features))
+    rotation = np.linalg.qr(rng.normal(size=(features, features))).Q
+    return _held_out(normalize(X @ rotation).astype(np.float32), y)
+
+
+def linear_workloads(folder):
+    """The same for LinearSVC and LinearSVR."""
+    bundled = [Workload("cancer", "LinearSVC", {}, cancer)]
+    if folder is None:
+        return [
+            *bundled,
+            Workload("generated", "LinearSVC", {}, generated_classes),
+            Workload("generated-svr", "LinearSVR", {}, generated_curve),
+        ]
+    posts = partial(_posts, folder)
+    forest = partial(_arrays, folder / "covtype.npz", lambda y: y.astype(int))
+    flights = partial(_arrays, folder / "flights.npz", lambda minutes: minutes / 60)
+    return [
+        Workload("news20", "LinearSVC", {}, posts),
+        Workload("news20-hinge", "LinearSVC", {"loss": "hinge", "C": 10}, posts),
+        Workload("news20-l1", "LinearSVC", {"penalty": "l1"}, posts),
+        Workload("sms", "LinearSVC", {}, partial(_messages, folder)),
+        *bundled,
+        Workload("adult", "LinearSVC", {}, partial(adult, folder, dense=False)),
+        Workload("covtype", "LinearSVC", {}, forest),
+        Workload("fashion", "LinearSVC", {}, partial(_fashion, folder)),
+        Workload("embeddings", "LinearSVC", {}, embeddings),
+        Workload("housing-svr", "LinearSVR", {}, partial(housing, folder)),
+        Workload("flights-svr", "LinearSVR", {}, flights),
+    ]
 
 
 def workloads(folder):

@@ -78,11 +78,12 @@ def test_ctrl_c_ends_long_calls_and_leaves_the_estimator_alone(threads):
         model = pysvm.SVC(C=1000, n_jobs={threads}).fit(*small)
         before = model.decision_function(small[0])
         large = pysvm.OneClassSVM(nu=1, n_jobs={threads}).fit(X[:20_000, :2])
+        linear = pysvm.LinearSVC(n_jobs={threads})
         for call in (
             lambda: model.fit(X, y % 2),
             lambda: model.fit(X, y),
             lambda: large.predict(np.zeros((10_000_000, 2))),
-            lambda: pysvm.LinearSVC(n_jobs={threads}).fit(X, np.arange(len(X)) % 50_000),
+            lambda: linear.fit(X, np.arange(len(X)) % 50_000),
             lambda: pysvm.SVCCV(n_jobs={threads}).fit(X, y % 2),
         ):
             signal.alarm(15)

@@ -97,6 +97,20 @@ def linear_with_large_c():
     return optimal_fit(SVC(kernel="linear", C=1e4), *sample("SVC", 3000, 20))
 
 
+@case("dot table", "interior point")
+def linear_on_few_rows_of_mixed_scales():
+    X, y = sample("SVC", 350, 300)
+    return optimal_fit(SVC(kernel="linear"), X * np.logspace(-3, 4, 300), y)
+
+
+@case("product through the normal")
+def linear_on_wide_and_far_apart_classes():
+    X, y = sample("SVC", 1000, 1500)
+    trace = optimal_fit(SVC(kernel="linear"), X + 10 * y[:, np.newaxis], y)
+    assert trace.kernel_values < len(X) ** 2 / 4
+    return trace
+
+
 @case("precise recheck")
 def huge_terms_that_cancel():
     return optimal_fit(SVC(kernel="linear", C=1e10), *sample("SVC", 600))

@@ -27,16 +27,23 @@ bool check_compressed(const Array<std::int64_t>& offsets, const Array<Feature>& 
   // Indices may fall only where a new line starts. Counting, rather than branching, vectorises.
   const Feature* index = indices.data();
   const Index count = starts.back();
+  const auto last =
+      static_cast<Feature>(std::min<Index>(length - 1, std::numeric_limits<Feature>::max()));
+  const auto signs = [&](Index k) {
+    return index[k] | static_cast<Feature>(std::int64_t{last} - index[k]);
+  };
+  constexpr Index block = Index{1} << 30;  // so that its count is as narrow as the indices
   Index falls = 0;
-  Feature lowest = count > 0 ? index[0] : 0;
-  Feature highest = count > 0 ? index[0] : -1;
-  for (Index k = 1; k < count; ++k) {
-    falls += index[k] <= index[k - 1] ? 1 : 0;
-    lowest = std::min(lowest, index[k]);
-    highest = std::max(highest, index[k]);
+  Feature outside = count > 0 ? signs(0) : 0;  // negative if any index is
+  for (Index first = 1; first < count; first += block) {
+    Feature found = 0;
+    for (Index k = first, end = std::min(count, first + block); k < end; ++k) {
+      found += index[k] <= index[k - 1] ? 1 : 0;
+      outside |= signs(k);
+    }
+    falls += found;
   }
-  require(lowest >= 0 && highest < length,
-          "The sparse matrix is malformed: an index is out of range.");
+  require(outside >= 0, "The sparse matrix is malformed: an index is out of range.");
   for (Index line = 0; line < lines; ++line) {
     const Index k = starts[line];
     if (k > 0 && k < starts[line + 1]) falls -= index[k] <= index[k - 1] ? 1 : 0;

@@ -19,4 +19,16 @@ class LinearOperator final : public TiledOperator {
   const Vectors* vectors_;
 };
 
+/// With a table at hand products come from that, but the rows are still its factor.
+class TabulatedLinearOperator final : public TiledOperator {
+ public:
+  TabulatedLinearOperator(const Kernel& kernel, const Points& table, const Vectors& vectors)
+      : TiledOperator(kernel, table, vectors.space()), vectors_(&vectors) {}
+
+  const RowMatrix* factor() const override { return vectors_; }
+
+ private:
+  const Vectors* vectors_;
+};
+
 }  // namespace pysvm

@@ -2,16 +2,27 @@
 
 #include <stdexcept>
 
+#include "data/dimension.hpp"
 #include "data/layouts.hpp"
 #include "data/table.hpp"
 #include "kernel/given_operator.hpp"
 #include "kernel/linear_operator.hpp"
 
 namespace pysvm {
+namespace {
+
+Survey survey_for(const KernelTraits& kernel, const Matrix& matrix, double nonzeros, Team& team) {
+  if (kernel.is_given) return shape_of(matrix);
+  Survey found = survey(matrix, nonzeros, team);
+  if (needs_dimension(found.profile, kernel)) found.profile.dimension = effective_dimension(matrix);
+  return found;
+}
+
+}  // namespace
 
 TrainingSet::TrainingSet(const Matrix& matrix, double nonzeros, const KernelTraits& kernel,
                          const Workload& work, const Resources& resources, Context& context)
-    : survey_(kernel.is_given ? shape_of(matrix) : survey(matrix, nonzeros, context.team)),
+    : survey_(survey_for(kernel, matrix, nonzeros, context.team)),
       plan_(plan_fit(survey_.profile, kernel, work, resources)),
       space_(matrix, survey_, plan_.points, plan_.centred, context.team),
       points_(make_points(matrix, space_, context.team)) {
@@ -28,14 +39,21 @@ bool TrainingSet::tabulate(Context& context) {
                            ? now + (context.deadline - now) / tuning.stopping.table_time_divisor
                            : context.deadline;
   return context.team.run_until(cut_off, [&] {
-    points_ = std::make_unique<TablePoints>(as<Vectors>(*points_), context.team);
+    std::unique_ptr<Points> table =
+        std::make_unique<TablePoints>(as<Vectors>(*points_), context.team);
+    points_.swap(table);
+    if (plan_.solver.least_interior_variables < unlimited) factor_ = std::move(table);
   });
 }
 
 std::unique_ptr<KernelOperator> TrainingSet::operator_of(const Kernel& kernel) const {
   switch (plan_.form) {
-    case Form::tiled:
     case Form::tabulated:
+      if (factor_) {
+        return std::make_unique<TabulatedLinearOperator>(kernel, *points_, as<Vectors>(*factor_));
+      }
+      [[fallthrough]];
+    case Form::tiled:
       return std::make_unique<TiledOperator>(kernel, *points_, space_);
     case Form::linear:
       return std::make_unique<LinearOperator>(kernel, as<Vectors>(*points_));

@@ -33,6 +33,7 @@ class TrainingSet {
   Plan plan_;
   FeatureSpace space_;
   std::unique_ptr<Points> points_;
+  std::unique_ptr<Points> factor_;  // what a table of the linear kernel was made from
 };
 
 }  // namespace pysvm

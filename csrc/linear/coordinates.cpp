@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "linear/dual_point.hpp"
+#include "linear/vectors.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm::linear {
@@ -33,18 +34,15 @@ class CoordinateDescent {
                      real(referee.goal().most_iterations)) {}
 
   bool run() {
-    for (double last_gap = 0;; ++sweeps_) {
+    for (;; ++sweeps_) {
+      point_.catch_up();
       const Sweep sweep = visit(active_, settings.shrinking_share * violation_);
       violation_ = sweep.violation;
-      point_.catch_up();
       const double gap = sweep.gap + point_.lag_gap();
-      // The sweep met each row before its step, so it has left less than it found.
-      const double left = gap < last_gap ? gap * (gap / last_gap) : gap;
-      last_gap = gap;
       const bool gives_way = !is_on_course(gap);
-      if (gives_way || !(left > trust_ * aim()) || is_time_to_wake()) {
+      if (gives_way || !(gap > trust_ * aim()) || is_time_to_wake()) {
         iterate_->refresh();
-        if (gives_way || is_within_aim(left)) break;
+        if (gives_way || is_within_aim(gap)) break;
         wake_rows();
       } else if (sweeps_ >= settings.plain_sweeps) {
         hasten(sweep);
@@ -118,6 +116,7 @@ class CoordinateDescent {
   bool is_within_aim(double estimate) {
     const LossSums sums = iterate_->measure();
     const double gap = sums.gap + point_.lag_gap();
+    dual_objective_ = std::max(0.0, sums.loss + dot(iterate_->v, iterate_->v) / 2 - gap);
     if (gap <= settings.sweep_aim * aim()) return true;
     if (estimate <= trust_ * aim()) trust_ *= settings.lost_trust;
     return false;
@@ -164,7 +163,7 @@ class CoordinateDescent {
   double violation_ = infinity;  // the largest in the last sweep
   double dual_objective_ = 0;
   double extrapolated_ = 0;  // the cycles by then
-  double trust_ = 1;
+  double trust_ = settings.first_trust;
   double least_gap_ = infinity;
   Landmark landmark_;
 };

@@ -13,7 +13,7 @@ namespace pysvm::linear {
 struct Visit {
   double gap;        ///< The row's share of the duality gap, before the step.
   double violation;  ///< Of the KKT conditions. If negative, how firmly the duals are held.
-  double gain;       ///< Of the dual objective.
+  double gain;       ///< At most that of the dual objective, and mostly all of it.
 };
 
 /// A row's term of the dual objective, along a line from its duals.

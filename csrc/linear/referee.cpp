@@ -30,28 +30,31 @@ bool Referee::ends(Iterate& iterate, bool is_final) {
   Summary& summary = best_->summary;
   const double gap = last_.relative_gap();
   const bool is_certified = summary.gap <= goal_.tolerance;
-  if (gap <= goal_.tolerance || (!is_certified && !(last_.objective > summary.objective))) {
-    best_->v = iterate.v;
+  const bool is_best =
+      gap <= goal_.tolerance || (!is_certified && !(last_.objective > summary.objective));
+  if (is_best) {
     summary.objective = last_.objective;
     summary.gap = gap;
   }
   context_->progress.gap = summary.gap;
-
-  // With a small C even zero can be within the tolerance, and it would be no model at all.
-  const bool has_moved = iterations() > 0;
-  if (is_final && has_moved && gap <= goal_.tolerance && last_.gap <= aim(last_.objective)) {
-    return end_with(Status::converged);
-  }
-  if (iterations() >= goal_.most_iterations) return end_with(Status::step_limit);
-  if (has_moved && is_late()) return end_with(Status::time_limit);
-  if (idle_ >= most_idle) return end_with(Status::precision_limit);
-  return unimproved_ >= most_unimproved && end_with(Status::crawling);
+  const std::optional<Status> ending = judge(is_final);
+  if (is_best && ending) best_->v = std::move(iterate.v);
+  if (is_best && !ending) best_->v = iterate.v;
+  if (ending) summary.status = summary.gap <= goal_.tolerance ? Status::converged : *ending;
+  return ending.has_value();
 }
 
-bool Referee::end_with(Status status) {
-  Summary& summary = best_->summary;
-  summary.status = summary.gap <= goal_.tolerance ? Status::converged : status;
-  return true;
+std::optional<Status> Referee::judge(bool is_final) const {
+  // With a small C even zero can be within the tolerance, and it would be no model at all.
+  const bool has_moved = iterations() > 0;
+  const bool is_close =
+      last_.relative_gap() <= goal_.tolerance && last_.gap <= aim(last_.objective);
+  if (is_final && has_moved && is_close) return Status::converged;
+  if (iterations() >= goal_.most_iterations) return Status::step_limit;
+  if (has_moved && is_late()) return Status::time_limit;
+  if (idle_ >= most_idle) return Status::precision_limit;
+  if (unimproved_ >= most_unimproved) return Status::crawling;
+  return {};
 }
 
 }  // namespace pysvm::linear

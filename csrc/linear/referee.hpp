@@ -1,6 +1,8 @@
 // Keeps the best coefficients of a linear problem so far, and decides when the solvers stop.
 #pragma once
 
+#include <optional>
+
 #include "base/context.hpp"
 #include "linear/certificate.hpp"
 #include "solver/options.hpp"
@@ -39,13 +41,13 @@ class Referee {
   /// Counts iterations, which improved the solver's own objective by `gain`.
   void count(Index iterations, double gain);
   /// Certifies the iterate, and tells whether to stop. If `is_final` is false, only a limit or a
-  /// stall ends the fit.
+  /// stall ends the fit. The end takes the iterate's coefficients.
   bool ends(Iterate& iterate, bool is_final = true);
   /// That of the last iterate.
   const Certificate& certificate() const { return last_; }
 
  private:
-  bool end_with(Status status);
+  std::optional<Status> judge(bool is_final) const;
 
   Goal goal_;
   Solution* best_;

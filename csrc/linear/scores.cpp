@@ -1,8 +1,7 @@
 #include "linear/scores.hpp"
 
-#include <cmath>
-
 #include "base/prefetch.hpp"
+#include "linear/vectors.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm::linear {
@@ -51,12 +50,15 @@ bool write_scores(const Matrix& matrix, bool is_transposed, Coefficients coeffic
                     } else {
                       loops().project({matrix, nullptr, first, last - first}, coefficients, part);
                     }
-                    bool is_finite = true;
-                    for (Index k = 0; k < last - first; ++k) {
-                      for (Index o = 0; o < outputs; ++o)
-                        is_finite &= std::isfinite(part[k * outputs + o] += intercepts[o]);
+                    for (Index k = 0; k < last - first && outputs > 1; ++k) {
+                      for (Index o = 0; o < outputs; ++o) part[k * outputs + o] += intercepts[o];
                     }
-                    if (!is_finite) all_finite = false;
+                    const double shared = outputs > 1 ? 0 : intercepts[0];
+                    // Zero times anything finite is zero.
+                    if (sum_over((last - first) * outputs,
+                                 [&](Index k) { return 0 * (part[k] += shared); }) != 0) {
+                      all_finite = false;
+                    }
                   });
   return all_finite;
 }

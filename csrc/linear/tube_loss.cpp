@@ -12,10 +12,14 @@ struct ScalarMath {
   static double min(double a, double b) { return a < b ? a : b; }
   static double max(double a, double b) { return a > b ? a : b; }
   static double abs(double a) { return std::abs(a); }
-  static double select(bool is_first, double a, double b) { return is_first ? a : b; }
+  /// By an index, since a branch on a label or a sign would often be mispredicted.
+  static double select(bool is_first, double a, double b) {
+    const double both[] = {b, a};
+    return both[static_cast<int>(is_first)];
+  }
 };
 
-TubeRow<ScalarMath> row_of(const Tube& tube, Index row) {
+inline TubeRow<ScalarMath> row_of(const Tube& tube, Index row) {
   return {tube, tube.targets[row], tube.weights != nullptr ? tube.weights[row] : 1};
 }
 
@@ -28,18 +32,19 @@ Visit TubeLoss::relax(Index row, double squared_norm, const double* scores, doub
   const auto terms = row_of(aimed_, row);
   const double score = *scores;
   const double before = *duals;
+  const double distance = terms.distance(score);
   *changes = 0;
-  if (before == 0 && terms.distance(score) < 0) return {0, terms.distance(score), 0};
+  if (std::max(distance, std::abs(before)) <= 0) return {0, distance, 0};
 
   // The row's own term of |Z' duals|^2 / 2 acts as a smoothing that is anchored at its dual.
-  const double width = std::max(terms.cost * squared_norm, terms.tiny);
-  const double pull = terms.excess(score - squared_norm * before) / (terms.softness + width);
-  const double after = *duals = terms.cost * terms.bounded(pull);
-  const double change = *changes = after - before;
-  const double gap = terms.gap(score, before, 0);
-  if (change == 0) return {gap, -std::abs(terms.distance(score)), 0};
-  return {gap, std::abs(terms.share(change)) * (terms.softness + width),
-          gap - terms.gap(score, after, 0) - squared_norm * change * change / 2};
+  const double width = terms.softness + std::max(terms.cost * squared_norm, terms.tiny);
+  const double free = terms.excess(score - squared_norm * before) / width;
+  const double share = terms.bounded(free);
+  const double change = *changes = (*duals = terms.cost * share) - before;
+  const double gap = terms.gap(score, before);
+  if (change == 0) return {gap, -std::abs(distance), 0};
+  const double last = terms.share(before);
+  return {gap, std::abs(share - last) * width, change * width * (free - (share + last) / 2)};
 }
 
 Ray TubeLoss::ray(Index row, const double* duals, const double* step) const {

@@ -13,6 +13,8 @@ template <class Math>
 struct TubeRow {
   using Number = Math::Number;
   static constexpr double tiny = std::numeric_limits<double>::min();
+  /// An open end. Unlike infinity, zero times it is zero.
+  static constexpr double far = std::numeric_limits<double>::max() / 4;
 
   Number low;
   Number high;
@@ -26,8 +28,8 @@ struct TubeRow {
       cost = weight * tube.other_cost;
     } else {
       const auto is_positive = target == tube.positive;
-      low = Math::select(is_positive, tube.margin, -infinity);
-      high = Math::select(is_positive, infinity, -tube.margin);
+      low = Math::select(is_positive, tube.margin, -far);
+      high = Math::select(is_positive, far, -tube.margin);
       cost = weight * Math::select(is_positive, tube.positive_cost, tube.other_cost);
     }
   }
@@ -46,11 +48,18 @@ struct TubeRow {
     return softness > 0 ? share : Math::min(Math::max(share, -1.0), 1.0);
   }
 
-  /// The row's share of the gap, at its worst for a score within `error` of this one.
+  /// The row's share of the gap.
+  Number gap(Number score, Number dual) const {
+    return loss(distance(score)) + dual_terms(score, dual);
+  }
+  /// The same at its worst, for a score within `error` of this one.
   Number gap(Number score, Number dual, Number error) const {
-    const Number edge = Math::select(dual > 0.0, low, Math::select(dual < 0.0, high, score));
-    const Number sum =
-        loss(distance(score) + error) - dual * (edge - score) + Math::abs(dual) * error;
+    return loss(distance(score) + error) + dual_terms(score, dual) + Math::abs(dual) * error;
+  }
+
+ private:
+  Number dual_terms(Number score, Number dual) const {
+    const Number sum = Math::max(dual, 0.0) * (score - low) + Math::min(dual, 0.0) * (score - high);
     return softness > 0 ? sum + dual * share(dual) * (softness / 2) : sum;
   }
 };

@@ -9,10 +9,11 @@ struct DataProfile {
   Index rows = 0;
   Index columns = 0;
   double nonzeros = 0;
-  // The rest is measured only if the data is not dense.
+  // These three are measured only if the data is not dense.
   Index used_columns = 0;  ///< Those in the vocabulary, or all of them.
   Index sampled_rows = 0;
-  Vec<Index> recurrences{};  ///< In how many sampled rows each column is, the most common first.
+  Vec<Index> recurrences{};     ///< In how many sampled rows each column is, the most common first.
+  double dimension = infinity;  ///< The effective one. It is measured only if the plan needs it.
 
   double entries_in_a_row() const { return nonzeros / real(std::max<Index>(1, rows)); }
 };

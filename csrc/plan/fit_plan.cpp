@@ -14,11 +14,14 @@ constexpr const Memory& memory = tuning.memory;
 
 /// Whether computing all the dot products in float64 beats leaving them to the problems, which
 /// compute their support vectors' rows in float32, and check the free ones in float64.
-bool table_pays(const LayoutPlan& points, Index size, const Workload& work) {
+bool table_pays(const LayoutPlan& points, const DataProfile& data, const Workload& work) {
+  const Index size = data.rows;
+  const double directions =
+      std::min(points.terms, tuning.data.support_for_each_dimension * data.dimension);
   const double uses =
       real(work.kernels * work.pairs) * (work.is_search ? tuning.data.search_reuse : 1);
   const double rows = real(work.typical_rows);
-  const double support = std::clamp(points.terms / rows, tuning.data.least_support_share, 1.0);
+  const double support = std::clamp(directions / rows, tuning.data.least_support_share, 1.0);
   const double values = uses * rows * rows * support;
   const double unshared = values * (1 + 2 * support) * points.dot_cycles;
   const double shared =
@@ -61,13 +64,15 @@ BlockPlan plan_blocks(Form form, const LayoutPlan& source, Precision precision) 
   return plan;
 }
 
-/// The normal equations are two matrices of width * width. Beyond a fixed allowance they must be
+/// The normal equations are two matrices of width * width. What exceeds a fixed allowance must be
 /// smaller than the data, and few pairs of classes may need them.
 void plan_interior_point(const LayoutPlan& points, Index rows, SolverPlan& plan) {
-  if (points.width <= algorithm.narrow_normal_equations) {
+  constexpr Index narrow = algorithm.narrow_normal_equations;
+  if (points.width <= narrow) {
     plan.least_interior_variables = 0;
   } else if (points.layout == Layout::dense &&
-             algorithm.rows_for_each_wide_equation * points.width <= rows) {
+             points.width * points.width - narrow * narrow <=
+                 rows * points.width / algorithm.rows_for_each_wide_equation) {
     plan.least_interior_variables =
         static_cast<Index>(algorithm.wide_equations_row_share * real(rows)) + 1;
   }
@@ -121,6 +126,11 @@ const char* name_of(Form form) {
 
 }  // namespace
 
+bool needs_dimension(const DataProfile& data, const KernelTraits& kernel) {
+  return kernel.is_dot_product && is_dense(data) && data.rows >= tuning.data.least_probed_rows &&
+         real(data.columns) > tuning.data.least_support_share * real(data.rows);
+}
+
 Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workload& work,
               const Resources& resources, bool may_tabulate) {
   Plan plan;
@@ -133,7 +143,7 @@ Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workloa
   if (kernel.is_given) {
     plan.form = Form::given;
   } else if (may_tabulate && data.rows <= budget / table_row_bytes &&
-             table_pays(plan.points, data.rows, work)) {
+             table_pays(plan.points, data, work)) {
     plan.form = Form::tabulated;
     budget -= data.rows * table_row_bytes;
   }
@@ -145,7 +155,7 @@ Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workloa
   plan.solver.allows_float32 = source.layout != Layout::table;
   plan.solver.most_copies =
       memory.free_copies + static_cast<Index>(memory.copied_share * real(work.largest_rows));
-  if (plan.form == Form::linear) plan_interior_point(plan.points, data.rows, plan.solver);
+  if (kernel.is_dot_product) plan_interior_point(plan.points, data.rows, plan.solver);
 
   const Index pieces = work.kernels * work.pairs;
   const bool lacks_tasks =

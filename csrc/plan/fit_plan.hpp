@@ -30,6 +30,9 @@ struct Plan {
   SolverPlan solver;
 };
 
+/// Whether the plan could depend on the data's effective dimension.
+bool needs_dimension(const DataProfile& data, const KernelTraits& kernel);
+
 /// A pure function. `may_tabulate` is false once a dot table has proved too slow for the deadline.
 Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workload& work,
               const Resources& resources, bool may_tabulate = true);

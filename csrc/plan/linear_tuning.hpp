@@ -53,9 +53,11 @@ struct LinearTuning {
   double sweep_share = 0.75;
   /// Once it has used this share of its trial, it gives way if it is not on course to finish.
   double trial_patience = 0.25;
-  /// It aims just inside the tolerance. An estimate that proves too hopeful loses some trust.
+  /// It aims just inside the tolerance. A sweep leaves less than the gap that it met, so the gap is
+  /// measured once that is this many times the aim. A false hope lowers the factor.
   double sweep_aim = 0.97;
-  double lost_trust = 0.8;
+  double first_trust = 3.4;
+  double lost_trust = 0.7;
   /// It drops a row that is held more firmly than this share of the last sweep's worst violation.
   /// All rows are looked at again after the work of so many sweeps, and less often later on.
   double shrinking_share = 0.3;

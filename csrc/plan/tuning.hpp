@@ -149,6 +149,11 @@ struct DataTuning {
   double columns_for_each_nonzero = 2;
   /// A problem needs the rows of at least this share of its points, and more with more features.
   double least_support_share = 0.2;
+  /// With the linear kernel, it needs at most about this many for each effective dimension. That is
+  /// estimated from so many pairs of rows, unless the rows are so few that a table is cheap anyway.
+  double support_for_each_dimension = 20;
+  Index dimension_pairs = 12;
+  Index least_probed_rows = 400;
   /// Folds and settings reuse kernel values, but between them touch this many times one fit's.
   double search_reuse = 2;
   /// Rows with no zeros are known to be dense once this part of them has been seen.
@@ -261,7 +266,7 @@ struct Algorithm {
   double close_tolerances = 10;
   /// Its normal equations fit in a fixed allowance up to this width.
   Index narrow_normal_equations = 1024;
-  /// Wider ones need this many rows for each column, and a problem with this share of the rows.
+  /// Far wider ones need this many rows for each column, and a problem with this share of the rows.
   Index rows_for_each_wide_equation = 2;
   double wide_equations_row_share = 0.5;
   /// It takes a few dozen iterations. More than this many mean that it has stalled.

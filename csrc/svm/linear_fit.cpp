@@ -1,6 +1,7 @@
 #include "svm/linear_fit.hpp"
 
 #include <cmath>
+#include <mutex>
 #include <utility>
 
 #include "linear/solver.hpp"
@@ -22,7 +23,8 @@ class LinearTraining {
                 context.team),
         features_(matrix.columns),
         outputs_(problems_.count() * design_.outputs()),
-        model_{Values(outputs_ * features_), Values(outputs_),
+        model_{{},
+               Values(outputs_),
                Vec<Sigmoid>(request.calibration ? outputs_ : 0),
                Vec<Summary>(problems_.count(), Summary::unmeasured())} {}
 
@@ -43,6 +45,7 @@ class LinearTraining {
           problems_.count(), plan.cycles * real(problems_.count()),
           [&](Index turn) { fit(order[turn]); }, plan.at_once);
     });
+    coefficients();
     return std::move(model_);
   }
 
@@ -119,13 +122,20 @@ class LinearTraining {
     return design_.reach(v) > 0 ? v : Values();
   }
 
+  /// Made at the first use, when they can have the memory that the solver has just left.
+  Values& coefficients() {
+    std::call_once(allocated_, [&] { model_.coefficients.resize(outputs_ * features_); });
+    return model_.coefficients;
+  }
+
   void store(Index problem, const Values& v) {
     const Index last = design_.width() - 1;
+    Values& target = coefficients();
     const bool by_feature = design_.matrix().is_csr();
     for (Index o = 0, output = problem; o < design_.outputs() && !v.empty(); ++o, ++output) {
       for (Index j = 0; j < last; ++j) {
         const Index f = design_.source_column(j);
-        model_.coefficients[by_feature ? f * outputs_ + output : output * features_ + f] =
+        target[by_feature ? f * outputs_ + output : output * features_ + f] =
             v[design_.place(o, j)];
       }
       model_.intercepts[output] = design_.constant() * v[design_.place(o, last)];
@@ -140,6 +150,7 @@ class LinearTraining {
   Index features_;
   Index outputs_;
   LinearModel model_;
+  std::once_flag allocated_;
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ from pysvm._model.limits import MAX_FEATURES, MAX_ROWS, check_limit
 from pysvm._model.prediction import NON_FINITE_INPUT
 from pysvm._typing import Array, Estimator, Input, Matrix, State
 
-#: On more rows, scikit-learn's checks cost little, and it converts mixed columns more quickly.
+#: On more rows, scikit-learn converts columns of mixed types more quickly.
 _SHORT_FRAME = 100
 _CSR_TYPES = (sp.csr_matrix, sp.csr_array)
 
@@ -39,8 +39,9 @@ def _check_plain(X: Input) -> bool:
     return is_canonical and type(X) in _CSR_TYPES and X.dtype.kind in "fiub" and 0 not in shape
 
 
-def _validated(estimator: Estimator, X: Input, *, reset: bool, order: str | None = "C") -> Matrix:
-    X = validate_data(estimator, X, reset=reset, accept_sparse="csr", dtype=CORE_TYPES, order=order)
+def _validated(estimator: Estimator, X: Input, *, reset: bool, as_given: bool = False) -> Matrix:
+    options = {"ensure_all_finite": False} if as_given else {"order": "C"}
+    X = validate_data(estimator, X, reset=reset, accept_sparse="csr", dtype=CORE_TYPES, **options)
     return canonical_csr(X) if sp.issparse(X) else X
 
 
@@ -52,28 +53,29 @@ def check_training_rows(estimator: Estimator, X: Input) -> tuple[Matrix, Array |
     return _validated(reader, X, reset=True), getattr(reader, "feature_names_in_", None)
 
 
-def _frame_values(X: Input, names: Array) -> Array | None:
-    """The numbers in a short data frame that has just those columns."""
+def _frame_values(X: Input, names: Array | None) -> Array | None:
+    """The numbers in a data frame that has just those columns, or numbered ones for None."""
     kind = type(X)
     if not (kind.__name__ == "DataFrame" and kind.__module__.startswith(("pandas", "polars"))):
         return None
-    if len(X) > _SHORT_FRAME or np.asarray(X.columns, dtype=object).tolist() != names.tolist():
+    expected = range(X.shape[1]) if names is None else names
+    if np.asarray(X.columns, dtype=object).tolist() != list(expected):
+        return None
+    if len(X) > _SHORT_FRAME and len(set(X.dtypes)) > 1:
         return None
     values = np.asarray(X)
     return values if _is_plain_array(values) else None
 
 
-def check_rows(estimator: Estimator, state: State, X: Input, order: str | None = "C") -> Matrix:
-    """Rows with the features in `state`. Any copy is made in that `order`."""
-    names = state.get("feature_names_in_")
-    if names is None:
-        if (_is_plain_array(X) or _check_plain(X)) and X.shape[1] == state["n_features_in_"]:
-            return X
-    elif (values := _frame_values(X, names)) is not None:
+def check_rows(estimator: Estimator, state: State, X: Input, *, as_given: bool = False) -> Matrix:
+    """Rows with the features in `state`. `as_given` spares them a copy or a search for NaN."""
+    names, width = state.get("feature_names_in_"), state["n_features_in_"]
+    if (_is_plain_array(X) or _check_plain(X)) and names is None and X.shape[1] == width:
+        return X
+    values = _frame_values(X, names)
+    if values is not None and values.shape[1] == width:
         return values
-    else:
-        _check_plain(X)
-    return _validated(estimator, X, reset=False, order=order)
+    return _validated(estimator, X, reset=False, as_given=as_given)
 
 
 def check_prediction_rows(estimator: Estimator, state: State, X: Input) -> Matrix:

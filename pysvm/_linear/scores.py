@@ -18,7 +18,7 @@ def quick_scores(estimator: Estimator, X: Input) -> Floats | None:
     coefficients = state.get("coef_")
     if type(coefficients) is not np.ndarray or "n_features_in_" not in state:
         return None
-    rows = check_rows(estimator, state, X, None)
+    rows = check_rows(estimator, state, X, as_given=True)
     threads, is_transposed = 1, False
     if rows.shape[0] > 1:
         threads = thread_count(state["n_jobs"])

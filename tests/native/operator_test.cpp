@@ -66,7 +66,8 @@ void check(const Sample& sample, const std::string& name, Layout layout, Form fo
   SampleOperator made(sample, kernel);
   REQUIRE(made.data.plan().points.layout == layout);
   REQUIRE(made.data.plan().form == form);
-  CHECK((made.matrix->factor() != nullptr) == (form == Form::linear));
+  CHECK((made.matrix->factor() != nullptr) ==
+        (form == Form::linear || made.data.plan().solver.least_interior_variables < unlimited));
   check_rows<float>(sample, kernel, made);
   check_rows<double>(sample, kernel, made);
   check_products(sample, kernel, made);
