@@ -56,7 +56,7 @@ def _finish(ax: Axes, model: Any, x: Floats, y: Floats, legend: dict[str, Any]) 
     """Circle the support vectors, and add the legend."""
     svm = _final_svm(model)
     labels, handles = [*legend], [*legend.values()]
-    if svm.shape_fit_[0] == len(x):  # or `support_` does not count these rows
+    if hasattr(svm, "support_") and svm.shape_fit_[0] == len(x):  # or it counts other rows
         centres = x[svm.support_], y[svm.support_]
         handles.append(ax.scatter(*centres, s=150, facecolors="none", edgecolors="black"))
         labels.append("support vectors")

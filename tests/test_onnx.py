@@ -229,3 +229,16 @@ def test_the_library_is_needed_only_by_the_call():
             print(error)
     """)
     assert "pysvm-smo[onnx]" in output
+
+
+@pytest.mark.parametrize("fit_intercept", [True, False])
+@pytest.mark.parametrize("classes", [2, 4])
+def test_linear_estimators(classes, fit_intercept):
+    X, y = sample("LinearSVC", classes=classes)
+    rows = np.r_[X, 1e4 * X, np.zeros((1, 5))]
+    for model, targets in [
+        (pysvm.LinearSVC(probability=True), np.array(list("abcd"))[y]),
+        (pysvm.LinearSVC(), y),
+        (pysvm.LinearSVR(), y),
+    ]:
+        assert_same_outputs(model.set_params(fit_intercept=fit_intercept).fit(X, targets), rows)

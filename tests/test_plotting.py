@@ -9,7 +9,18 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from pysvm import SVC, SVCCV, SVR, SVRCV, NuSVC, OneClassSVM, load_libsvm_model, save_libsvm_model
+from pysvm import (
+    SVC,
+    SVCCV,
+    SVR,
+    SVRCV,
+    LinearSVC,
+    LinearSVR,
+    NuSVC,
+    OneClassSVM,
+    load_libsvm_model,
+    save_libsvm_model,
+)
 from pysvm.plotting import plot_decision_regions, plot_regression, plot_search_scores
 
 
@@ -62,3 +73,12 @@ def test_nothing_is_circled_if_the_model_does_not_know_its_rows(axes, tmp_path):
     save_libsvm_model(SVC().fit(X, y), tmp_path / "model")
     plot_decision_regions(load_libsvm_model(tmp_path / "model"), X, y, axes)
     assert [text.get_text() for text in axes.get_legend().get_texts()] == ["0", "1"]
+
+
+def test_linear_estimators_are_drawn_without_support_vectors():
+    X, y = sample("LinearSVC", features=2)
+    regions = plot_decision_regions(LinearSVC().fit(X, y), X, y)
+    assert [text.get_text() for text in regions.get_legend().get_texts()] == ["0", "1"]
+    model = LinearSVR().fit(X[:, :1], y)
+    across, up = plot_regression(model, X[:, :1], y).lines[0].get_data()
+    np.testing.assert_allclose(up, model.predict(across[:, None]))

@@ -64,13 +64,14 @@ def test_a_saved_model_gives_its_saved_outputs(path):
     assert model.get_params().keys() == type(model)().get_params().keys()
 
 
-def test_every_version_has_the_same_saved_models():
+def test_every_version_has_the_saved_models_of_the_one_before():
     names = [{path.name[3:] for path in FOLDER.glob(f"v{version}-*")} for version in VERSIONS]
     assert len(names[0]) >= 17
-    assert names == [names[0]] * FORMAT_VERSION
+    assert names[1] == names[0] | {"LinearSVC.pickle", "LinearSVR.pickle"}
+    assert names[1:] == [names[1]] * (FORMAT_VERSION - 1)
 
 
-@pytest.mark.parametrize("cls", [pysvm.SVC, pysvm.SVRCV])
+@pytest.mark.parametrize("cls", [pysvm.SVC, pysvm.SVRCV, pysvm.LinearSVC])
 def test_a_newer_version_is_refused_by_name(cls):
     state = cls().__getstate__() | {"_pysvm_format": FORMAT_VERSION + 1}
     with pytest.raises(ValueError, match=f"format version {FORMAT_VERSION + 1}"):

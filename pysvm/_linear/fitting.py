@@ -3,32 +3,27 @@
 import time
 from contextlib import nullcontext
 
-import numpy as np
-import scipy.sparse as sp
 from sklearn.utils import check_array
 
 from pysvm._estimator.drafts import refit
 from pysvm._estimator.progress import progress_bar
 from pysvm._estimator.reporting import warn_if_unconverged
+from pysvm._linear.attributes import attributes_of, linear_model_of
 from pysvm._linear.reading import read_data, spec_of
 from pysvm._model.blocks import all_finite
 from pysvm._model.linear import LinearData, LinearModel, LinearSpec, fit_linear
-from pysvm._typing import Estimator, Floats, Input, State
+from pysvm._typing import Estimator, Input, State
 
 
-def _earlier_model(estimator: Estimator, data: LinearData) -> tuple[Floats, Floats] | None:
-    """The coefficients and the intercepts, if they are wanted and can serve for this data."""
+def _earlier_model(estimator: Estimator, data: LinearData) -> LinearModel | None:
+    """The last model, if it is wanted and can serve for this data."""
     if not (estimator.warm_start and hasattr(estimator, "coef_")):
         return None
-    coefficients, classes = estimator.coef_, len(data.class_weights)
-    coefficients = np.atleast_2d(
-        coefficients.toarray() if sp.issparse(coefficients) else coefficients
+    model, classes = linear_model_of(estimator), len(data.class_weights)
+    fits = model.coefficients.shape == (classes if classes > 2 else 1, data.rows.shape[1])
+    return (
+        model if fits and all_finite(model.coefficients) and all_finite(model.intercepts) else None
     )
-    outputs = classes if classes > 2 else 1
-    intercepts = np.resize(getattr(estimator, "intercept_", 0.0), outputs)
-    fits = coefficients.shape == (outputs, data.rows.shape[1])
-    is_usable = fits and all_finite(coefficients) and all_finite(intercepts)
-    return (coefficients, intercepts) if is_usable else None
 
 
 def _train(estimator: Estimator, spec: LinearSpec, data: LinearData, started: float) -> LinearModel:
@@ -47,24 +42,11 @@ def _train(estimator: Estimator, spec: LinearSpec, data: LinearData, started: fl
     )
 
 
-def _attributes_of(model: LinearModel, spec: LinearSpec, is_classifier: bool) -> State:
-    state = {
-        "coef_": model.coefficients if is_classifier else model.coefficients[0],
-        "intercept_": model.intercepts if spec.constant else 0.0,
-        "n_iter_": max(model.report.steps.tolist()),
-        "objective_": model.report.objectives,
-        "duality_gap_": model.report.gaps,
-    }
-    if is_classifier:
-        state["probA_"], state["probB_"] = model.slopes, model.offsets
-    return state
-
-
 def fit_estimator(estimator: Estimator, X: Input, y: Input, sample_weight: Input) -> None:
     def draft() -> State:
         started, spec = time.monotonic(), spec_of(estimator)
         data, described = read_data(estimator, X, y, sample_weight)
         model = _train(estimator, spec, data, started)
-        return described | _attributes_of(model, spec, "classes_" in described)
+        return described | attributes_of(model, spec, "classes_" in described)
 
     refit(estimator, draft, ("feature_names_in_",))

@@ -52,13 +52,13 @@ class LinearModel(NamedTuple):
 def fit_linear(
     spec: LinearSpec,
     data: LinearData,
-    earlier: tuple[Floats, Floats] | None,
+    earlier: LinearModel | None,
     started: float,
     on_progress: OnProgress | None,
 ) -> LinearModel:
     """Raises OverflowError if the rows are not finite, or the objective is not.
 
-    `earlier` coefficients and intercepts give a warm start. `max_time` counts from the monotonic
+    An `earlier` model gives a warm start. `max_time` counts from the monotonic
     time `started`.
     """
     seconds = math.inf if spec.max_time is None else spec.max_time - (time.monotonic() - started)
@@ -72,7 +72,7 @@ def fit_linear(
         _core.Limits(spec.tol, True, min(spec.max_iter, MOST_STEPS), seconds, 0.0),
         thread_count(spec.n_jobs),
         calibration,
-        earlier,
+        None if earlier is None else (earlier.coefficients, earlier.intercepts),
         on_progress,
     )
     report = FitReport(result["steps"], result["statuses"], result["gaps"], result["objectives"])

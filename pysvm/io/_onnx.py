@@ -8,7 +8,10 @@ from numpy.typing import DTypeLike
 
 from pysvm._estimator.packing import model_of
 from pysvm._estimator.parameters import breaks_ties
+from pysvm._linear.attributes import linear_model_of
+from pysvm._linear.estimators import LinearSVM
 from pysvm._model.fitted import FittedModel
+from pysvm._model.problem import EMPTY
 from pysvm._model.rounding import for_export
 from pysvm._warnings import warn
 from pysvm.io._estimators import svm_in
@@ -45,7 +48,7 @@ def to_onnx(estimator: Any, *, dtype: DTypeLike = "float32") -> "ModelProto":  #
 
     Parameters
     ----------
-    estimator : fitted SVC, NuSVC, SVR, NuSVR, OneClassSVM, SVCCV or SVRCV
+    estimator : fitted estimator of pysvm
         A search gives its ``best_estimator_``. A callable kernel raises ValueError.
     dtype : {"float32", "float64"}, default="float32"
         The type of the input. The arithmetic is float64 either way.
@@ -57,6 +60,7 @@ def to_onnx(estimator: Any, *, dtype: DTypeLike = "float32") -> "ModelProto":  #
         "decision_function" if the model has them.
     """
     try:
+        from pysvm.io._onnx_linear import build_model as build_linear_model  # noqa: PLC0415
         from pysvm.io._onnx_outputs import build_model  # noqa: PLC0415
     except ImportError as error:
         raise ImportError(
@@ -66,6 +70,9 @@ def to_onnx(estimator: Any, *, dtype: DTypeLike = "float32") -> "ModelProto":  #
     input_type = np.dtype(dtype)
     if input_type not in (np.float32, np.float64):
         raise ValueError(f"dtype must be float32 or float64; got {input_type}.")
+    if isinstance(estimator, LinearSVM):
+        classes = getattr(estimator, "classes_", EMPTY)
+        return build_linear_model(linear_model_of(estimator), classes, input_type)
     svm = svm_in(estimator)
     model = model_of(svm)
     if model.kernel_call:

@@ -59,7 +59,7 @@ def _kernel_values(graph: Graph, rows: str, model: FittedModel) -> str:
     return graph("Tanh", arguments) if name == "sigmoid" else graph("Pow", arguments, float(degree))
 
 
-def _zero_if_finite(graph: Graph, rows: str) -> str:
+def zero_if_finite(graph: Graph, rows: str) -> str:
     """ONNX cannot raise, but a runtime stops at an index out of range, and names the node."""
     is_bad = graph("IsNaN", graph("ReduceSum", graph("Sub", rows, rows), keepdims=0))
     index = graph("Cast", is_bad, to=TensorProto.INT64)
@@ -74,4 +74,4 @@ def pair_values(graph: Graph, rows: str, model: FittedModel) -> str:
         sums = graph.times(rows, normals(model).T)
     else:
         sums = graph.times(_kernel_values(graph, rows, model), model.coefficients_by_pair().T)
-    return graph("Add", sums, graph("Add", model.intercepts, _zero_if_finite(graph, rows)))
+    return graph("Add", sums, graph("Add", model.intercepts, zero_if_finite(graph, rows)))

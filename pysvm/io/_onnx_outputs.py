@@ -38,7 +38,7 @@ def _class_scores(graph: Graph, values: str, model: FittedModel) -> str:
     return graph("Add", _votes(graph, graph("GreaterOrEqual", values, 0.0), model), shares)
 
 
-def _labels(classes: Array) -> Array:
+def storable_labels(classes: Array) -> Array:
     if classes.dtype.kind in "biuf" and classes.dtype.itemsize <= 8:
         return classes
     if all(isinstance(label, str) for label in classes):
@@ -74,7 +74,7 @@ def build_model(
             scores = graph("Neg", values)
         elif by_class:
             scores, width = _class_scores(graph, values, model), classes
-        labels = _labels(model.classes)
+        labels = storable_labels(model.classes)
         if break_ties and classes > 2:
             merits = scores
         else:

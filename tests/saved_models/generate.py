@@ -49,6 +49,8 @@ models = {
     "SVCCV": pysvm.SVCCV(Cs=2, gammas=2, cv=2).fit(X, labels),
     "SVCCV-no-refit": pysvm.SVCCV(Cs=2, gammas=2, cv=2, refit=False).fit(X, labels),
     "SVRCV": pysvm.SVRCV(Cs=2, gammas=2, epsilons=1, cv=2).fit(X, targets),
+    "LinearSVC": pysvm.LinearSVC(probability=True).fit(X, labels),
+    "LinearSVR": pysvm.LinearSVR(fit_intercept=False).fit(X, targets),
 }
 version = pysvm.SVC().__getstate__()["_pysvm_format"]
 warnings.filterwarnings("ignore", "X does not have valid feature names")
