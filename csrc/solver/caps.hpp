@@ -2,6 +2,9 @@
 // ends.
 #pragma once
 
+#include <optional>
+#include <utility>
+
 #include "solver/noise.hpp"
 
 namespace pysvm {
@@ -16,10 +19,11 @@ class Caps {
     for (Index v = 0; v < problem.size() && can_be_capped(problem); ++v) {
       const double cap = noise.size_for(v, most_noise);
       if (problem.limit[v] <= cap) continue;
-      if (original_.empty()) original_ = problem.limit;
-      problem.limit[v] = cap;
+      if (!original_)
+        original_ = std::exchange(problem.limit, Repeats(problem.limit.first(problem.size())));
+      problem.limit.set(v, cap);
     }
-    if (!original_.empty()) note("capped");
+    if (original_) note("capped");
   }
   Caps(const Caps&) = delete;
   Caps& operator=(const Caps&) = delete;
@@ -27,15 +31,15 @@ class Caps {
 
   /// Restores the bounds, and tells whether any had been drawn in.
   bool lift() {
-    if (original_.empty()) return false;
-    problem_->limit = std::move(original_);
-    original_.clear();
+    if (!original_) return false;
+    problem_->limit = std::move(*original_);
+    original_.reset();
     return true;
   }
 
  private:
   Problem* problem_;
-  Values original_;
+  std::optional<Repeats> original_;
 };
 
 }  // namespace pysvm

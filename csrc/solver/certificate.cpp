@@ -4,14 +4,14 @@
 
 namespace pysvm {
 
-void Certifier::recompute(Recheck how, IndexSpan chosen, ValueSpan targets, ValueSpan beta,
+void Certifier::recompute(Recheck how, IndexSpan chosen, const Repeats& targets, ValueSpan beta,
                           BoundedSums& sums) const {
   Combination support(std::ssize(beta) - std::count(beta.begin(), beta.end(), 0.0));
   for (Index v = 0; v < std::ssize(beta); ++v) {
     if (beta[v] != 0) support.add(points[v], beta[v]);
   }
   for (const Index v : chosen) {
-    sums.values[v] = targets.empty() ? 0 : targets[v];
+    sums.values[v] = targets[v];
     sums.errors[v] = 0;
   }
   const auto product = [&](IndexSpan rows) {

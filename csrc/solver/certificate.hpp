@@ -17,8 +17,8 @@ struct Certifier {
   IndexSpan points;
   Team& team;
 
-  /// Sets the `chosen` sums to their targets less K beta, afresh. No targets stand for zeros.
-  void recompute(Recheck how, IndexSpan chosen, ValueSpan targets, ValueSpan beta,
+  /// Sets the `chosen` sums to their targets less K beta, afresh.
+  void recompute(Recheck how, IndexSpan chosen, const Repeats& targets, ValueSpan beta,
                  BoundedSums& sums) const;
 
   /// Recomputes each residual whose error could decide the gap, unless that error is `negligible`.

@@ -48,7 +48,7 @@ class InteriorPoint {
         sides_(problem.epsilon > 0 ? 2 : 1),
         pieces_(piece_count(problem)),
         guesses_(pieces_.size()),
-        scores_(problem.target),
+        scores_(problem.target.first(problem.size())),
         score_steps_(problem.size()),
         system_(width_ + problem.groups),
         w_(width_),

@@ -7,7 +7,7 @@ namespace pysvm {
 
 Problem Problem::part(IndexSpan variables) const {
   return {.target = {},
-          .limit = take(limit, variables),
+          .limit = limit.at(variables),
           .roles = take(roles, variables),
           .groups = groups,
           .epsilon = epsilon};

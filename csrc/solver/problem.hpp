@@ -13,7 +13,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/lists.hpp"
+#include "base/repeats.hpp"
 
 namespace pysvm {
 
@@ -28,8 +28,8 @@ struct Role {
 };
 
 struct Problem {
-  Values target;
-  Values limit;  ///< On the size of each variable.
+  Repeats target;
+  Repeats limit;  ///< On the size of each variable.
   Vec<Role> roles;
   int groups = 1;
   PerGroup sums{};
@@ -39,7 +39,7 @@ struct Problem {
   /// The scale is instead half the distance between the two groups' biases, as in nu-SVC.
   bool scale_is_margin = false;
 
-  Index size() const { return std::ssize(limit); }
+  Index size() const { return std::ssize(roles); }
   int group(Index v) const { return roles[v].group; }
   double upper(Index v) const { return roles[v].rises != 0 ? limit[v] : 0; }
   double lower(Index v) const { return roles[v].falls != 0 ? -limit[v] : 0; }

@@ -101,7 +101,7 @@ void Solver::set_residuals(Run& run, Precision precision, Iterate known) {
   if (known.product.size() == 0 || known.precision < precision) known = {};
   run.variables.residuals = {};
   run.variables.residuals = known.beta.empty()
-                                ? BoundedSums(run.problem.target)
+                                ? BoundedSums(run.problem.target.first(run.problem.size()))
                                 : from_targets(run.problem, std::move(known.product));
   descent_->apply(Move(known.beta, run.variables.beta()), run.variables.residuals);
 }

@@ -42,6 +42,8 @@ PosedProblem BinaryTrainer::pose(const Setting& setting, const Examples& example
   if (!std::isfinite(posed.problem.sums[0]) || !std::isfinite(posed.problem.scale)) {
     throw std::overflow_error("C, the weights or the targets are too large");
   }
+  posed.problem.target.compact();
+  posed.problem.limit.compact();
   return posed;
 }
 

@@ -10,7 +10,9 @@ namespace {
 double bound(double C, double weight) { return weight > 0 ? C * weight : 0; }
 
 Problem with_variables(Index count, Role role) {
-  return {.target = Values(count), .limit = Values(count), .roles = Vec<Role>(count, role)};
+  return {.target = Repeats(Values(count)),
+          .limit = Repeats(Values(count)),
+          .roles = Vec<Role>(count, role)};
 }
 
 double total_weight(const Examples& examples) {
@@ -34,7 +36,7 @@ PosedProblem centred(Problem problem, const Examples& examples) {
   const auto middle = used.begin() + std::ssize(used) / 2;
   std::nth_element(used.begin(), middle, used.end());
   const auto [lowest, highest] = std::minmax_element(used.begin(), used.end());
-  for (double& target : problem.target) target -= *middle;
+  for (Index v = 0; v < problem.size(); ++v) problem.target.set(v, problem.target[v] - *middle);
   problem.scale = *highest > *lowest ? *highest - *lowest : 1;
   return {std::move(problem), *middle};
 }
@@ -47,9 +49,9 @@ class CSvc final : public Formulation {
   PosedProblem pose(const Setting& setting, const Examples& examples) const override {
     Problem problem = with_variables(examples.size(), rising);
     for (Index k = 0; k < examples.size(); ++k) {
-      problem.target[k] = examples.is_positive(k) ? 1 : -1;
+      problem.target.set(k, examples.is_positive(k) ? 1 : -1);
       problem.roles[k] = examples.is_positive(k) ? rising : falling;
-      problem.limit[k] = bound(setting.C, examples.weight(k));
+      problem.limit.set(k, bound(setting.C, examples.weight(k)));
     }
     return {std::move(problem)};
   }
@@ -66,7 +68,7 @@ class NuSvc final : public Formulation {
     PerGroup room{};
     for (Index k = 0; k < examples.size(); ++k) {
       problem.roles[k] = examples.is_positive(k) ? rising : falling_apart;
-      problem.limit[k] = examples.weight(k);
+      problem.limit.set(k, examples.weight(k));
       room[problem.group(k)] += examples.weight(k);
     }
     // The caller has checked nu, but a fold can be a little less balanced than the whole.
@@ -116,7 +118,7 @@ class OneClass final : public Formulation {
 
   PosedProblem pose(const Setting& setting, const Examples& examples) const override {
     Problem problem = with_variables(examples.size(), rising);
-    for (Index k = 0; k < examples.size(); ++k) problem.limit[k] = examples.weight(k);
+    for (Index k = 0; k < examples.size(); ++k) problem.limit.set(k, examples.weight(k));
     problem.scale = problem.sums[0] = setting.nu * total_weight(examples);
     return {std::move(problem)};
   }
@@ -138,8 +140,8 @@ class EpsilonSvr final : public Formulation {
   PosedProblem pose(const Setting& setting, const Examples& examples) const override {
     Problem problem = with_variables(examples.size(), two_sided);
     for (Index k = 0; k < examples.size(); ++k) {
-      problem.target[k] = examples.target(k);
-      problem.limit[k] = bound(setting.C, examples.weight(k));
+      problem.target.set(k, examples.target(k));
+      problem.limit.set(k, bound(setting.C, examples.weight(k)));
     }
     problem.epsilon = setting.epsilon;
     return centred(std::move(problem), examples);
@@ -154,8 +156,10 @@ class NuSvr final : public Formulation {
   PosedProblem pose(const Setting& setting, const Examples& examples) const override {
     Problem problem = with_variables(2 * examples.size(), rising);
     for (Index k = 0; k < examples.size(); ++k) {
-      problem.target[2 * k] = problem.target[2 * k + 1] = examples.target(k);
-      problem.limit[2 * k] = problem.limit[2 * k + 1] = bound(setting.C, examples.weight(k));
+      for (const Index v : {2 * k, 2 * k + 1}) {
+        problem.target.set(v, examples.target(k));
+        problem.limit.set(v, bound(setting.C, examples.weight(k)));
+      }
       problem.roles[2 * k + 1] = falling_apart;
     }
     const double share = setting.C * setting.nu * total_weight(examples) / 2;
