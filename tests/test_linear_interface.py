@@ -277,3 +277,21 @@ def test_narrow_values_are_not_copied(dtype):
     X, y = sample("LinearSVC", 50_000, 200)
     X = abs(9 * X).astype(dtype)
     assert traced(LinearSVC().fit, X, y)[1].peak_bytes < X.size * 1.5
+
+
+def test_a_subclass_that_was_written_for_scikit_learn_works():
+    class Framed(LinearSVC):
+        _parameter_constraints = LinearSVC._parameter_constraints | {"flag": ["boolean"]}
+
+        def __init__(self, flag=True):
+            vars(self).update(sklearn.svm.LinearSVC().get_params(), flag=flag)
+
+        def decision_function(self, X):
+            return pd.DataFrame(super().decision_function(X))
+
+    X, y = sample("LinearSVC", classes=3)
+    model = Framed().fit(X, y)
+    model.classes_ = [0, 1, 2]
+    assert_array_equal(model.predict(X), LinearSVC().fit(X, y).predict(X))
+    with pytest.raises(ValueError, match="'flag' parameter"):
+        Framed("yes").fit(X, y)

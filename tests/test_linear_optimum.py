@@ -11,7 +11,7 @@ from linear_problems import (
     random_linear_problem,
 )
 from numpy.testing import assert_allclose, assert_array_equal
-from problems import FLAWS, WORDS, fit_noting_warning, make, sample
+from problems import FLAWS, WORDS, fit_noting_warning, make, sample, traced
 from scipy.optimize import linprog
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_wine
 from sklearn.exceptions import ConvergenceWarning
@@ -188,3 +188,27 @@ def test_overflow_is_refused_with_its_cause():
         LinearSVC().fit([[1e200], [-1e200]], [0, 1])
     with pytest.raises(ValueError, match="too large"):
         LinearSVR(loss="squared_epsilon_insensitive").fit([[1], [2]], [1e200, 0])
+
+
+@pytest.mark.parametrize("form", [np.asarray, sp.csr_array])
+@each_kind
+def test_a_row_without_weight_is_absent_however_wild(kind, form):
+    X, y = sample_for(kind, classes=3)
+    expected = model_of(kind).fit(X[1:], y[1:]).objective_
+    X[0] = 1e30
+    if kind.endswith("epsilon"):
+        y[0] = 1e200
+    model = model_of(kind).fit(form(X), y, sample_weight=np.arange(len(y)) > 0)
+    assert_allclose(model.objective_, expected, rtol=model.tol)
+
+
+@pytest.mark.parametrize("kind", ["squared_hinge", "hinge", "joint"])
+def test_a_warm_start_on_text_keeps_the_quick_method_and_never_loses_ground(kind):
+    X, y = sample_for(kind, 2000, 8000, classes=3, density=0.003)
+    X, model = sp.csr_array(X), model_of(kind, warm_start=True)
+    paths = traced(model.fit(X, y).set_params(C=2).fit, X, y)[1].paths
+    assert "conjugate gradients" not in paths
+    assert_certified(model, X, y)
+    before = model.objective_
+    fit_noting_warning(model.set_params(max_iter=2), X, y)
+    assert (model.objective_ <= before * (1 + model.tol)).all()

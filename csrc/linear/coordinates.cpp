@@ -22,10 +22,11 @@ struct Sweep {
 
 class CoordinateDescent {
  public:
-  CoordinateDescent(Iterate& iterate, Referee& referee)
+  CoordinateDescent(Iterate& iterate, Referee& referee, Context::Clock::time_point deadline)
       : iterate_(&iterate),
         design_(iterate.design),
         referee_(&referee),
+        deadline_(deadline),
         point_(iterate),
         active_(
             indices_where(design_->rows(), [&](Index row) { return iterate.loss->cost(row) > 0; })),
@@ -136,7 +137,8 @@ class CoordinateDescent {
   bool is_on_course(double gap) {
     const double budget = design_->plan().trial_cycles;
     const double spent = point_.cycles();
-    if (real(visits_) >= most_visits_ || spent > budget || referee_->is_late()) return false;
+    if (real(visits_) >= most_visits_ || spent > budget || Context::Clock::now() > deadline_)
+      return false;
     least_gap_ = std::min(least_gap_, gap);
     if (spent < 2 * landmark_.spent) return true;
     const Landmark earlier = std::exchange(landmark_, {spent, least_gap_});
@@ -153,6 +155,7 @@ class CoordinateDescent {
   Iterate* iterate_;
   const Design* design_;
   Referee* referee_;
+  Context::Clock::time_point deadline_;
   DualPoint point_;
   Indices active_;
   double most_visits_;
@@ -170,9 +173,9 @@ class CoordinateDescent {
 
 }  // namespace
 
-bool descend_coordinates(Iterate& iterate, Referee& referee) {
+bool descend_coordinates(Iterate& iterate, Referee& referee, Context::Clock::time_point deadline) {
   note("coordinate descent");
-  return CoordinateDescent(iterate, referee).run();
+  return CoordinateDescent(iterate, referee, deadline).run();
 }
 
 }  // namespace pysvm::linear

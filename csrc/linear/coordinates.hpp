@@ -9,6 +9,6 @@
 namespace pysvm::linear {
 
 /// Starts from zero, and spends at most the plan's trial. Returns whether the fit has ended.
-bool descend_coordinates(Iterate& iterate, Referee& referee);
+bool descend_coordinates(Iterate& iterate, Referee& referee, Context::Clock::time_point deadline);
 
 }  // namespace pysvm::linear

@@ -14,8 +14,8 @@ constexpr Index block_rows = tuning.linear.block_rows;
 
 }  // namespace
 
-Design::Design(const Matrix& matrix, double constant, LossFacts loss, const Resources& resources,
-               Team& team)
+Design::Design(const Matrix& matrix, ValueSpan weights, double constant, LossFacts loss,
+               const Resources& resources, Team& team)
     : matrix_(matrix), constant_(constant), outputs_(loss.outputs) {
   assert(matrix.selection == nullptr);
   if (matrix.is_csr() &&
@@ -23,7 +23,7 @@ Design::Design(const Matrix& matrix, double constant, LossFacts loss, const Reso
     drop_unused_columns();
   }
   plan_ = plan_linear(count_entries(), loss, resources);
-  survey(team);
+  survey(weights, team);
   if (plan_.trial_cycles > 0) heavy_columns_ = HeavyColumns(matrix_, constant);
 }
 
@@ -63,13 +63,20 @@ LinearFacts Design::count_entries() {
   return facts;
 }
 
-void Design::survey(Team& team) {
+void Design::survey(ValueSpan weights, Team& team) {
   if (plan_.trial_cycles > 0) norms_.resize(rows());
   Values largest(width());
   const auto measure = [&](Index first, Index last, double* part) {
+    Values ignored;
     for_each_block(first, last, block_rows, team, [&](Index top, Index bottom) {
       double norms[block_rows];
-      loops_->survey({matrix_, nullptr, top, bottom - top}, part, norms);
+      const auto counts = [&](Index row) { return weights.empty() || weights[row] > 0; };
+      for (Index start = top, end = top; start < bottom; start = end) {
+        while (end < bottom && counts(end) == counts(start)) ++end;
+        if (!counts(start)) ignored.resize(width());
+        loops_->survey({matrix_, nullptr, start, end - start},
+                       counts(start) ? part : ignored.data(), norms + (start - top));
+      }
       for (Index row = top; row < bottom; ++row) {
         const double norm = norms[row - top];
         if (!(norm + constant_ * constant_ < infinity))

@@ -23,9 +23,10 @@ struct RowSet {
 
 class Design {
  public:
-  /// Borrows the matrix's arrays. It throws std::overflow_error if a row's norm is not finite.
-  Design(const Matrix& matrix, double constant, LossFacts loss, const Resources& resources,
-         Team& team);
+  /// Borrows the matrix's arrays. Its bounds leave out any rows of zero weight.
+  /// It throws std::overflow_error if a row's norm is not finite.
+  Design(const Matrix& matrix, ValueSpan weights, double constant, LossFacts loss,
+         const Resources& resources, Team& team);
   Design(const Design&) = delete;
   Design& operator=(const Design&) = delete;
   ~Design() = default;
@@ -91,7 +92,7 @@ class Design {
  private:
   void drop_unused_columns();
   LinearFacts count_entries();
-  void survey(Team& team);
+  void survey(ValueSpan weights, Team& team);
   void add_block(RowSet rows, Index first, Index last, const double* factors, double* sum,
                  double* lost) const;
 

@@ -24,14 +24,17 @@ std::array<double, Size> over_rows(const Iterate& iterate, Sums sums_of) {
 }  // namespace
 
 Iterate::Iterate(const Design& design, const Loss& loss, Team& team, Values start)
-    : design(&design),
-      loss(&loss),
-      team(&team),
-      v(std::move(start)),
-      scores(design.rows() * design.outputs()),
-      duals(scores.size()) {
+    : design(&design), loss(&loss), team(&team) {
+  restart(std::move(start));
+}
+
+void Iterate::restart(Values start) {
+  v = std::move(start);
+  scores.assign(design->rows() * design->outputs(), 0.0);
+  duals.assign(scores.size(), 0.0);
+  score_error = 0;
   if (v.empty()) {
-    v.resize(design.order());
+    v.resize(design->order());
   } else {
     refresh();
   }

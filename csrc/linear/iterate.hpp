@@ -20,6 +20,7 @@ struct Iterate {
   /// Borrows the first three. It starts at zero unless `start` has coefficients.
   Iterate(const Design& design, const Loss& loss, Team& team, Values start);
 
+  void restart(Values start);
   /// Computes the scores afresh.
   void refresh();
   /// Sets the duals that suit the scores best.

@@ -51,7 +51,7 @@ std::optional<Status> Referee::judge(bool is_final) const {
       last_.relative_gap() <= goal_.tolerance && last_.gap <= aim(last_.objective);
   if (is_final && has_moved && is_close) return Status::converged;
   if (iterations() >= goal_.most_iterations) return Status::step_limit;
-  if (has_moved && is_late()) return Status::time_limit;
+  if (has_moved && context_->is_late()) return Status::time_limit;
   if (idle_ >= most_idle) return Status::precision_limit;
   if (unimproved_ >= most_unimproved) return Status::crawling;
   return {};

@@ -36,7 +36,6 @@ class Referee {
     return std::min(goal_.relative_aim * objective, goal_.absolute_aim);
   }
   Index iterations() const { return best_->summary.steps; }
-  bool is_late() const { return context_->is_late(); }
 
   /// Counts iterations, which improved the solver's own objective by `gain`.
   void count(Index iterations, double gain);

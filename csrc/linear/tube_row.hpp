@@ -40,7 +40,8 @@ struct TubeRow {
   Number distance(Number score) const { return Math::max(low - score, score - high); }
   Number loss(Number distance) const {
     const Number outside = Math::max(distance, 0.0);
-    return cost * (softness > 0 ? outside * outside * (0.5 / softness) : outside);
+    const Number plain = cost * outside;  // first, so that a row without cost cannot overflow
+    return softness > 0 ? plain * outside * (0.5 / softness) : plain;
   }
 
   Number share(Number dual) const { return dual / Math::max(cost, tiny); }

@@ -39,6 +39,7 @@ void make_feasible(const Problem& problem, Values& beta) {
   // Free variables go first. Then support vectors shrink, which always suffices for a sum of zero.
   enum class Pass : std::uint8_t { free, shrink, any };
   for (const Pass pass : {Pass::free, Pass::shrink, Pass::any}) {
+    if (mass == 0 && pass != Pass::any) continue;  // it would only miss the cache
     for (Index k = 0, pair = 0; k < pairs && !settled(); ++k, pair = (pair + stride) % pairs) {
       for (Index v = 2 * pair; v < std::min(n, 2 * pair + 2); ++v) {
         double& rest = missing[problem.group(v)];

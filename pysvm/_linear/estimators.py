@@ -24,6 +24,11 @@ from pysvm._typing import Array, Floats, Input, State
 class LinearSVM:
     """What the two share."""
 
+    # A subclass or a pickle that was made for scikit-learn's class may lack these parameters.
+    n_jobs: int | None = None
+    warm_start = False
+    max_time: float | None = None
+
     def fit(self, X: Input, y: Input, sample_weight: Input = None) -> Self:
         """Fit the model. If that fails or is interrupted, the estimator stays as it was.
 
@@ -87,6 +92,7 @@ class LinearSVC(LinearSVM, theirs.LinearSVC):  # type: ignore[misc]
     """
 
     _estimator_type = "classifier"
+    probability = False
 
     def __init__(
         self,
@@ -122,7 +128,7 @@ class LinearSVC(LinearSVM, theirs.LinearSVC):  # type: ignore[misc]
         scores : ndarray of shape (n_samples,) or (n_samples, n_classes)
             With two classes, positive favours ``classes_[1]``.
         """
-        scores = quick_scores(self, X)
+        scores = quick_scores(self, X, 2)
         return super().decision_function(X) if scores is None else scores
 
     def predict(self, X: Input) -> Array:
@@ -137,8 +143,8 @@ class LinearSVC(LinearSVM, theirs.LinearSVC):  # type: ignore[misc]
         y_pred : ndarray of shape (n_samples,)
             Labels from ``classes_``.
         """
-        scores = self.decision_function(X)
-        return self.classes_.take(scores > 0 if scores.ndim == 1 else scores.argmax(1))
+        scores = np.asarray(self.decision_function(X))
+        return np.asarray(self.classes_).take(scores > 0 if scores.ndim == 1 else scores.argmax(1))
 
     @available_if(check_probability_flag)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Input) -> Floats:
@@ -235,7 +241,7 @@ class LinearSVR(LinearSVM, theirs.LinearSVR):  # type: ignore[misc]
         y_pred : ndarray of shape (n_samples,)
             The predicted targets.
         """
-        scores = quick_scores(self, X)
+        scores = quick_scores(self, X, 1)
         return super().predict(X) if scores is None else scores
 
 

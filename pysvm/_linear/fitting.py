@@ -37,9 +37,7 @@ def _train(estimator: Estimator, spec: LinearSpec, data: LinearData, started: fl
         warn_if_unconverged(spec, model.report.statuses, model.report.gaps, "classes")
         return model
     check_array(data.rows, accept_sparse=True, input_name="X", estimator=estimator)
-    raise ValueError(
-        f"The fit is not finite: {cause}. X, y, C or the weights are too large, or X has NaN."
-    )
+    raise ValueError(f"The fit is not finite: {cause}. X, y, C or the weights are too large.")
 
 
 def fit_estimator(estimator: Estimator, X: Input, y: Input, sample_weight: Input) -> None:

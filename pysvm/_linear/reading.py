@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.utils import check_random_state
 
-from pysvm._estimator.parameters import checked_parameters, wants_probabilities
+from pysvm._estimator.parameters import checked_parameters, own_class, wants_probabilities
 from pysvm._estimator.rules import LINEAR_SVC_RULES, LINEAR_SVR_RULES
 from pysvm._estimator.targets import (
     check_numeric_targets,
@@ -45,6 +45,9 @@ def spec_of(estimator: Estimator) -> LinearSpec:
     """Raises if a parameter is invalid."""
     is_classifier = estimator._estimator_type == "classifier"
     given = checked_parameters(estimator, LINEAR_SVC_RULES if is_classifier else LINEAR_SVR_RULES)
+    cls = type(estimator)
+    if cls._parameter_constraints is not own_class(cls)._parameter_constraints:
+        estimator._validate_params()  # a subclass has added rules, in scikit-learn's way
     penalty, is_joint = given.get("penalty", "l2"), given.get("multi_class", "ovr") != "ovr"
     if not is_joint:
         _check_combination(penalty, given["loss"], given["dual"])
