@@ -15,6 +15,7 @@ from problems import FLAWS, WORDS, fit_noting_warning, make, sample, traced
 from scipy.optimize import linprog
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_wine
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import l1_min_c
 
 from pysvm import LinearSVC, LinearSVR
@@ -212,3 +213,12 @@ def test_a_warm_start_on_text_keeps_the_quick_method_and_never_loses_ground(kind
     before = model.objective_
     fit_noting_warning(model.set_params(max_iter=2), X, y)
     assert (model.objective_ <= before * (1 + model.tol)).all()
+
+
+def test_l1_converges_where_a_large_cost_makes_it_nearly_a_linear_programme():
+    X, y = sample("LinearSVC", 400, 1600, density=0.01)
+    X[:, 0] = np.random.default_rng(0).uniform(0, 1000, len(X))
+    assert_certified(LinearSVC("l1", C=100).fit(sp.csr_array(X), y), X, y)
+    X, y = load_wine(return_X_y=True)
+    X = PolynomialFeatures().fit_transform(X)
+    assert_certified(LinearSVC("l1", C=1000).fit(X, y), X, y)

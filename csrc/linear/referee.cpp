@@ -10,6 +10,7 @@ constexpr Index most_idle = 12;
 /// A fit ends, whatever max_iter is, if its gap has not fallen by a hundredth in this many.
 constexpr Index most_unimproved = 2000;
 constexpr double least_fall = 0.99;
+constexpr double same_objective = 1e-12;
 
 }  // namespace
 
@@ -29,9 +30,11 @@ bool Referee::ends(Iterate& iterate, bool is_final) {
   }
   Summary& summary = best_->summary;
   const double gap = last_.relative_gap();
-  const bool is_certified = summary.gap <= goal_.tolerance;
-  const bool is_best =
-      gap <= goal_.tolerance || (!is_certified && !(last_.objective > summary.objective));
+  // Objectives that differ by rounding alone do not tell which point is better.
+  const bool is_worse = gap < summary.gap
+                            ? last_.objective > summary.objective * (1 + same_objective)
+                            : last_.objective > summary.objective * (1 - same_objective);
+  const bool is_best = gap <= goal_.tolerance || (summary.gap > goal_.tolerance && !is_worse);
   if (is_best) {
     summary.objective = last_.objective;
     summary.gap = gap;

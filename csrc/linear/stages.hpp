@@ -3,7 +3,8 @@
 // A proximal term on the duals rounds off a kink, which is the augmented Lagrangian method
 // (Rockafellar 1976). Each stage anchors that term at the last duals, and narrows it if the stage
 // was easy. A run of short steps shows that the loss is too stiff for its quadratic model. Then the
-// term is widened, even for a loss that has no kink.
+// term is widened. A squared loss gets it too, with no anchors, which amounts to a smaller C: its
+// duals have no bounds, so anchors from an unfinished stage could lead anywhere.
 #pragma once
 
 #include "linear/referee.hpp"
@@ -24,7 +25,10 @@ class Stages {
   void widen();
 
  private:
-  void start_next();
+  bool has_kink() const { return iterate_->loss->softness() == 0; }
+  bool is_solved(double length, double gain) const;
+  void stiffen();
+  void anchor_afresh();
 
   Iterate* iterate_;
   const Referee* referee_;

@@ -102,6 +102,9 @@ struct LinearTuning {
   double stage_share = 0.2;
   Index easy_stage_steps = 5;
   double narrowing = 3;
+  /// A softened square is far from the true one, so its gap counts only up to this share of the
+  /// penalty.
+  double stage_penalty_share = 0.01;
   /// A promise below this share is rounding error, and so is the length of its step.
   double spent_stage = 1e-9;
   /// After this many short steps in a row the smoothing is this much wider, but not for ever.
