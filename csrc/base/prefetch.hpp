@@ -20,8 +20,9 @@ inline void request_line([[maybe_unused]] const void* address) {
 template <class T>
 void request_memory(const T* first, const T* last) {
   constexpr Index line = vector_bytes / size_of<T>;
-  for (Index k = 0; k < requested_lines; ++k)
+  for (Index k = 0; k < requested_lines; ++k) {
     request_line(first + std::min(k * line, last - first));
+  }
 }
 
 /// The same for a length that the processor can predict.

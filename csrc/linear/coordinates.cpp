@@ -85,8 +85,9 @@ class CoordinateDescent {
     const double interval = std::max(
         settings.tangent_sweeps * sweep.cycles,
         settings.tangent_cycles * real(design_->order() + design_->rows() * design_->outputs()));
-    if (sweeps_ < settings.sweeps_before_tangents || point_.cycles() < extrapolated_ + interval)
+    if (sweeps_ < settings.sweeps_before_tangents || point_.cycles() < extrapolated_ + interval) {
       return;
+    }
     dual_objective_ += point_.extrapolate(active_);
     extrapolated_ = point_.cycles();
   }
@@ -137,8 +138,9 @@ class CoordinateDescent {
   bool is_on_course(double gap) {
     const double budget = design_->plan().trial_cycles;
     const double spent = point_.cycles();
-    if (real(visits_) >= most_visits_ || spent > budget || Context::Clock::now() > deadline_)
+    if (real(visits_) >= most_visits_ || spent > budget || Context::Clock::now() > deadline_) {
       return false;
+    }
     least_gap_ = std::min(least_gap_, gap);
     if (spent < 2 * landmark_.spent) return true;
     const Landmark earlier = std::exchange(landmark_, {spent, least_gap_});

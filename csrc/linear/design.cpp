@@ -79,8 +79,9 @@ void Design::survey(ValueSpan weights, Team& team) {
       }
       for (Index row = top; row < bottom; ++row) {
         const double norm = norms[row - top];
-        if (!(norm + constant_ * constant_ < infinity))
+        if (!(norm + constant_ * constant_ < infinity)) {
           throw std::overflow_error("the norm of a row overflows");
+        }
         if (!norms_.empty()) norms_[row] = norm;
       }
     });

@@ -50,8 +50,9 @@ void add_sparse(const Design& design, IndexSpan rows, const FactorOf& factor_of,
                                 for (Index a = 0; a < count; ++a) {
                                   double* line = sum + features[a] * stride;
                                   const double scaled = factor * values[a];
-                                  for (Index b = a; b < count; ++b)
+                                  for (Index b = a; b < count; ++b) {
                                     line[features[b]] += scaled * values[b];
+                                  }
                                   line[last] += scaled * constant;
                                 }
                               });

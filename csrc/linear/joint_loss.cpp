@@ -32,8 +32,10 @@ void JointLoss::respond_row(Index row, const double* scores, double width, const
                             double* duals) const {
   const Index own = label(row);
   const double limit = cost(row);
-  const double reach = limit > 0 && anchors != nullptr ? width / limit : 0;
-  const auto shifted = [&](Index k) { return scores[k] - (reach > 0 ? reach * anchors[k] : 0); };
+  const double reach = limit > 0 ? width / limit : 0;
+  const auto shifted = [&](Index k) {
+    return scores[k] - (anchors != nullptr ? reach * anchors[k] : 0);
+  };
   double* heights = duals;
   const double base = shifted(own) - margin_;
   for (Index k = 0; k < classes_; ++k) heights[k] = shifted(k) - base;
@@ -125,8 +127,9 @@ Visit JointLoss::relax(Index row, double squared_norm, const double* scores, dou
 Ray JointLoss::ray(Index row, const double* duals, const double* step) const {
   double room = infinity;
   for (Index k = 0; k < classes_; ++k) {
-    if (step[k] > 0)
+    if (step[k] > 0) {
       room = std::min(room, ((k == label(row) ? cost(row) : 0) - duals[k]) / step[k]);
+    }
   }
   return {room < infinity ? room : 0, margin_ * step[label(row)], 0};
 }

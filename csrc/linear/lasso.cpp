@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "linear/line_search.hpp"
-#include "linear/newton_system.hpp"
+#include "linear/ridge.hpp"
 #include "plan/tuning.hpp"
 
 namespace pysvm::linear {
@@ -108,8 +108,9 @@ void solve_lasso(Quadratic& quadratic, Values& x, const LassoLimits& limits, Tea
   const Index size = std::ssize(x);
   Indices order = index_range(0, size);
   double wanted = 0;
-  for (Index j = 0; j < size; ++j)
+  for (Index j = 0; j < size; ++j) {
     wanted = std::max(wanted, violation_of(quadratic.slope(j), x[j]));
+  }
   const double enough =
       std::min(wanted * settings.lasso_forcing,
                std::max(limits.enough_violation, wanted * settings.cheap_lasso_forcing));

@@ -28,8 +28,9 @@ struct Coefficients {
 struct Tube {
   const double* targets;
   const double* weights;  ///< Null if all are 1.
-  /// The interval of a row with the target `positive` is from `margin` upwards, and that of any
-  /// other from -margin downwards. If it is NaN, the interval is within `margin` of the target.
+  /// The interval is within `margin` of the target. Or else, for a row with the target `positive`,
+  /// it is from `margin` upwards, and for any other from -margin downwards.
+  bool is_around_target;
   double positive;
   double margin;
   double positive_cost;  ///< C is this or the next, times the weight.

@@ -1,10 +1,10 @@
 #include "linear/newton_system.hpp"
 
 #include <cmath>
-#include <stdexcept>
 #include <utility>
 
 #include "linear/parts.hpp"
+#include "linear/ridge.hpp"
 #include "linear/vectors.hpp"
 
 namespace pysvm::linear {
@@ -13,15 +13,6 @@ namespace {
 constexpr const LinearTuning& settings = tuning.linear;
 
 }  // namespace
-
-void factor_with_ridge(Cholesky& factor, Team& team, const std::function<void(double)>& fill) {
-  constexpr double growth = 100;
-  for (double ridge = 16 * roundoff<double>; ridge < growth; ridge *= growth) {
-    fill(ridge);
-    if (factor.factor(team)) return;
-  }
-  throw std::overflow_error("the curvature overflows");
-}
 
 void NewtonSystem::solve(double stiffness, Values& side) {
   const Design& design = *iterate_->design;

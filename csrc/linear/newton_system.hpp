@@ -30,8 +30,4 @@ class NewtonSystem {
   std::optional<Cholesky> factor_;
 };
 
-/// Factors the matrix that fill(ridge) writes, whose diagonal is raised by that share of itself.
-/// The ridge grows until it outweighs the rounding errors.
-void factor_with_ridge(Cholesky& factor, Team& team, const std::function<void(double)>& fill);
-
 }  // namespace pysvm::linear

@@ -157,8 +157,9 @@ PYSVM_FLATTEN inline void project_rows(RowRun rows, Coefficients vectors, double
   };
   for_each_row<rows_together>(
       rows, dense, [&](const auto* values, const Feature* features, Index count, Index k) {
-        if (outputs > 1)
+        if (outputs > 1) {
           return project_sparse(values, features, count, vectors, scores + k * outputs);
+        }
         scores[k] = sparse_dot(values, features, count, vectors.values, 1);
       });
 }
@@ -230,11 +231,13 @@ void add_plain_rows(RowRun rows, const double* factors, double* sum, Index step)
                      [&](const auto* values, const Feature* features, Index count, Index k) {
                        const double factor = factors[k];
                        if (step == 1) {
-                         for (Index at = 0; at < count; ++at)
+                         for (Index at = 0; at < count; ++at) {
                            sum[features[at]] += factor * values[at];
+                         }
                        } else {
-                         for (Index at = 0; at < count; ++at)
+                         for (Index at = 0; at < count; ++at) {
                            sum[features[at] * step] += factor * values[at];
+                         }
                        }
                      });
 }

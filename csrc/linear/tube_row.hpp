@@ -22,7 +22,7 @@ struct TubeRow {
   double softness;
 
   TubeRow(const Tube& tube, Number target, Number weight) : softness(tube.softness) {
-    if (tube.positive != tube.positive) {
+    if (tube.is_around_target) {
       low = target - tube.margin;
       high = target + tube.margin;
       cost = weight * tube.other_cost;

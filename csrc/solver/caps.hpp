@@ -19,8 +19,9 @@ class Caps {
     for (Index v = 0; v < problem.size() && can_be_capped(problem); ++v) {
       const double cap = noise.size_for(v, most_noise);
       if (problem.limit[v] <= cap) continue;
-      if (!original_)
+      if (!original_) {
         original_ = std::exchange(problem.limit, Repeats(problem.limit.first(problem.size())));
+      }
       problem.limit.set(v, cap);
     }
     if (original_) note("capped");

@@ -14,8 +14,9 @@ constexpr double least_spread = 1e-12;
 
 Values decisions_of(const CalibrationRows& rows, Index output) {
   Values values(rows.labels.size());
-  for (Index k = 0; k < std::ssize(values); ++k)
+  for (Index k = 0; k < std::ssize(values); ++k) {
     values[k] = rows.decisions[k * rows.outputs + output];
+  }
   return values;
 }
 

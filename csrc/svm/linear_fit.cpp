@@ -33,11 +33,14 @@ class LinearTraining {
     // Going on after max_time, the problems that it left out come first. Others keep their start.
     Indices order = index_range(0, problems_.count());
     if (request_->warm_start) {
-      std::stable_partition(order.begin(), order.end(), [&](Index problem) {
+      Indices started;
+      std::erase_if(order, [&](Place problem) {
         const Values start = start_of(problem);
         store(problem, start);
-        return start.empty();
+        if (!start.empty()) started.push_back(problem);
+        return !start.empty();
       });
+      order.insert(order.end(), started.begin(), started.end());
     }
     const LinearPlan& plan = design_.plan();
     context_->team.run_until(cut_off(*context_), [&] {

@@ -65,13 +65,13 @@ std::unique_ptr<linear::Loss> LinearProblems::loss(Index problem, ValueSpan weig
   const double cost = setting_.cost / objective_scale();
   linear::Tube tube{.targets = task_.targets.data(),
                     .weights = weights.empty() ? nullptr : weights.data(),
-                    .positive = std::numeric_limits<double>::quiet_NaN(),
+                    .is_around_target = classes_ == 0,
+                    .positive = real(positive_class(problem)),
                     .margin = setting_.epsilon,
                     .positive_cost = cost,
                     .other_cost = cost,
                     .softness = setting_.is_squared ? 0.5 : 0};
   if (classes_ > 0) {
-    tube.positive = real(positive_class(problem));
     tube.margin = 1;
     tube.positive_cost *= task_.class_weights[positive_class(problem)];
     tube.other_cost *= classes_ == 2 ? task_.class_weights[0] : 1;
