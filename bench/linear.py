@@ -14,7 +14,7 @@ from linear_problems import objectives
 from report import MOST_COUNTED, markdown
 from sources import generate
 from timing import best_time, duration
-from workloads import linear_workloads
+from workloads import fit_call, linear_workloads
 
 import pysvm
 
@@ -66,12 +66,14 @@ def compare(workload):
         *(duration(their_seconds), threaded, f"{peer_seconds / seconds:.1f}x"),
         f"{reached / peer_objective - 1:+.4%}",
         *(f"{ratio:.1f}x" for ratio in predictions),
-        memory(measure(lambda: partial(workload.model(pysvm).fit, X, y), patience=0)),
     ]
 
 
 def print_comparison(workloads):
+    # First, since a fit in this process would leave freed memory for a child to use unseen.
+    peaks = [memory(measure(partial(fit_call, workload), patience=0)) for workload in workloads]
     ratios, rows = zip(*map(compare, workloads), strict=True)
+    rows = [[*row, peak] for row, peak in zip(rows, peaks, strict=True)]
     header = ["workload", "training set", "pysvm", "scikit-learn", "multicore", "fit", "objective"]
     print(markdown([*header, "predict", "one row", "MB, and the bound"], rows))
     capped = statistics.geometric_mean(min(MOST_COUNTED, ratio) for ratio in ratios)

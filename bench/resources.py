@@ -15,17 +15,12 @@ from isolation import measure, megabytes, memory_bound
 from report import markdown
 from sklearn.model_selection import GridSearchCV
 from timing import best_time, duration
-from workloads import generated_classes, workloads
+from workloads import fit_call, generated_classes, workloads
 
 import pysvm
 
 #: What the kernel function and the sum cost for each value, beyond the dot product.
 FUNCTION_OPERATIONS = 16
-
-
-def fit_call(workload, **parameters):
-    data = workload.load()
-    return partial(workload.model(pysvm, **parameters).fit, data.X, data.y)
 
 
 def matrix_product_rate():

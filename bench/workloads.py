@@ -14,6 +14,8 @@ from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import MinMaxScaler, StandardScaler, normalize
 
+import pysvm
+
 
 class Data(NamedTuple):
     X: Any
@@ -39,6 +41,11 @@ class Workload:
 @lru_cache(maxsize=1)
 def _load(source):
     return source()
+
+
+def fit_call(workload, **parameters):
+    data = workload.load()
+    return partial(workload.model(pysvm, **parameters).fit, data.X, data.y)
 
 
 def _scaled(data, scaler):
