@@ -3,6 +3,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
 pinned=$(<.python-version)
+newest=3.15
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 builds=$scratch
@@ -45,6 +46,16 @@ configure() {
     -DPYSVM_WERROR=ON -DPython_EXECUTABLE="$root/.venv/bin/python" \
     -Dpybind11_DIR="$(python -m pybind11 --cmakedir)" -Wno-unused-cli "${@:2}"
 }
+
+# tidy [clang-tidy options]
+tidy() {
+  configure tidy -DPYSVM_DEVELOP=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+  find csrc -name '*.cpp' -print0 | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$builds/tidy" \
+    --extra-arg=-Wno-unknown-warning-option "$@"
+}
+
+# Those that this processor has.
+instruction_sets() { .venv/bin/python -c 'import pysvm; print(*pysvm._core.simd_targets)'; }
 
 # with_build NAME [CMake options]: builds the package apart from .venv's, and runs the core's own
 # tests. Then "${tested[@]}" is pytest on that build, with .venv's other packages.

@@ -49,7 +49,8 @@ class CoordinateDescent {
         hasten(sweep);
       }
     }
-    referee_->count(ceil_div(visits_, design_->rows()), infinity);
+    const Index sweeps = ceil_div(visits_, design_->rows());
+    referee_->count(std::min(sweeps, referee_->goal().most_iterations), infinity);
     return referee_->ends(*iterate_);
   }
 

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+from typing import Any
 
 from pysvm._estimator.rules import RULES, Rules, check_parameters
 from pysvm._typing import Estimator, State
@@ -14,7 +15,7 @@ def store_parameters(arguments: State) -> None:
             setattr(arguments["self"], name, value)
 
 
-def own_class(cls: type) -> type:
+def own_class(cls: type) -> Any:
     """The class of pysvm that a user's class derives from."""
     return next(base for base in cls.__mro__ if base.__module__.startswith("pysvm."))
 
