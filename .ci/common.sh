@@ -23,8 +23,11 @@ debian() {
 # readme_tests VERSION: runs the README's test command here, with that Python as python3.
 readme_tests() {
   mkdir "$scratch/bin-$1"
-  # The interpreter itself, since a pyenv shim would obey .python-version.
-  ln -s "$("python$1" -c 'import sys; print(sys.executable)')" "$scratch/bin-$1/python3"
+  # The interpreter itself, since a pyenv shim would obey .python-version. And a script, since .venv
+  # would point at a link, and outlives this folder.
+  printf '#!/bin/sh\nexec "%s" "$@"\n' "$("python$1" -c 'import sys; print(sys.executable)')" \
+    >"$scratch/bin-$1/python3"
+  chmod +x "$scratch/bin-$1/python3"
   PATH="$scratch/bin-$1:$PATH" bash -xc "$(grep -x 'python3 -m venv .*/pytest' README.md)"
   .venv/bin/python --version | grep -F "Python $1."
 }
