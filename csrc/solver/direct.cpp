@@ -49,8 +49,9 @@ double DirectMethod<T>::try_newton(Variables& variables, Block<T>& block,
                                    double smo_gain_per_cycle) {
   const Indices free = variables.free_variables();
   const Index count = std::min(std::ssize(free), algorithm.most_newton_variables);
-  if (count < algorithm.least_newton_variables || credit_cycles_ < newton_start_cycles(count))
+  if (count < algorithm.least_newton_variables || credit_cycles_ < newton_start_cycles(count)) {
     return 0;
+  }
 
   const IndexSpan chosen =
       IndexSpan(free).subspan(scramble(++turns_) % (free.size() - count + 1), count);
