@@ -38,6 +38,7 @@ def given(rows):
 CASES = {
     "set-up, many rows": (pysvm.SVC(), partial(noise, 3_000_000, 8)),
     "set-up, text": (pysvm.SVC(), partial(text, 300_000)),
+    "a narrow kernel": (pysvm.SVC(gamma=300), partial(noise, 1_000_000, 3)),
     "the start of NuSVC": (pysvm.NuSVC(), partial(noise, 500_000, 20)),
     "the start of OneClassSVM": (pysvm.OneClassSVM(), partial(noise, 500_000, 20)),
     "NuSVR": (pysvm.NuSVR(), partial(noise, 1_000_000, 8)),

@@ -64,6 +64,21 @@ def bytes_too_wide_to_keep_packed():
     return trace
 
 
+@case("sweeps", "local sums")
+def narrow_kernel():
+    return optimal_fit(SVC(gamma=100), *sample("SVC", 6000, 2))
+
+
+@case("whole sum")
+def narrow_kernel_with_no_intercept():
+    X, y = sample("SVC", 6000, 3)
+    model = SVC(gamma=1e9).fit(X, y)
+    model.intercept_ = np.zeros(1)
+    labels, trace = traced(model.predict, X[:50] + 2e-4)
+    assert_array_equal(labels, y[:50])  # by kernel values of 1e-52
+    return trace
+
+
 @case("dot table")
 def few_long_rows():
     return optimal_fit(SVC(), *sample("SVC", 200, 900))

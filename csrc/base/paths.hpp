@@ -24,11 +24,13 @@ inline constexpr auto path_names = std::to_array<std::string_view>({
     "rows in chunks",
     "far points",
     "vanishing tile",
+    "local sums",
     // The solver
     "float32",
     "float64",
     "direct",
     "working sets",
+    "sweeps",
     "cached rows",
     "rows first",
     "shrinking",
@@ -67,6 +69,7 @@ inline constexpr auto path_names = std::to_array<std::string_view>({
     "normals",
     "screen",
     "second look",
+    "whole sum",
     "scores by columns",
 });
 

@@ -16,6 +16,10 @@ Indices complement(IndexSpan sorted_part, Index size) {
   return rest;
 }
 
+IndexSpan below(IndexSpan sorted, Index limit) {
+  return {sorted.begin(), std::lower_bound(sorted.begin(), sorted.end(), limit)};
+}
+
 }  // namespace
 
 template <class T>
@@ -34,14 +38,26 @@ Block<T>::Block(Block& parent, IndexSpan positions)
     : matrix_(parent.matrix_),
       plan_(parent.plan_),
       team_(parent.team_),
-      points_of_part_(take(parent.points_, positions)),
+      points_of_part_(take(parent.points_, below(positions, std::ssize(parent.points_)))),
       points_(points_of_part_),
+      slack_{std::ssize(positions) - std::ssize(points_), parent.slack_.curvature},
       parent_(&parent),
       positions_(positions),
       cache_bytes_(parent.lend_budget(size())),
       cache_(size(), padded<T>(size()), cache_bytes_) {
   assert(std::is_sorted(positions.begin(), positions.end()));
 }
+
+template <class T>
+Block<T>::Block(const Block& whole, IndexSpan positions, Slack slack, Index cache_bytes)
+    : matrix_(whole.matrix_),
+      plan_(whole.plan_),
+      team_(whole.team_),
+      points_of_part_(take(whole.points_, positions)),
+      points_(points_of_part_),
+      slack_(slack),
+      cache_bytes_(cache_bytes),
+      cache_(size(), padded<T>(size()), cache_bytes_) {}
 
 template <class T>
 Index Block<T>::lend_budget(Index rows) {
@@ -86,14 +102,23 @@ void Block<T>::copy_from(const T* parent_row, T* row) const {
   std::fill(row + size(), row + padded<T>(size()), T{0});
 }
 
+/// Completes a row, of which the writer knows only the points' part.
+template <class T>
+void Block<T>::write_slack(Index v, T* row) const {
+  if (slack_.count == 0) return;
+  std::fill(row + (is_slack(v) ? 0 : points_.size()), row + padded<T>(size()), T{0});
+  if (is_slack(v)) row[v] = static_cast<T>(slack_.curvature);
+}
+
 template <class T>
 const T* Block<T>::fetch_one(Index v) {
   T* row = cache_.insert(v);
   if (const T* source = parent_row(v)) {
     copy_from(source, row);
-  } else {
+  } else if (!is_slack(v)) {
     writer().write(points_.subspan(v, 1), &row, *team_);
   }
+  write_slack(v, row);
   return row;
 }
 
@@ -104,7 +129,7 @@ Vec<const T*> Block<T>::fetch(IndexSpan variables) {
   cache_.expect(std::count_if(variables.begin(), variables.end(), is_missing));
 
   const bool copying_pays = parent_ != nullptr && plan_->copies_rows(parent_->size(), size());
-  Vec<const T*> rows;
+  Vec<T*> rows;
   Vec<std::pair<const T*, T*>> copies;
   Indices new_points;
   Vec<T*> new_rows;
@@ -114,7 +139,7 @@ Vec<const T*> Block<T>::fetch(IndexSpan variables) {
       row = cache_.insert(key(v));
       if (const T* source = copying_pays ? parent_row(v) : nullptr) {
         copies.emplace_back(source, row);
-      } else {
+      } else if (!is_slack(v)) {
         new_points.push_back(points_[v]);
         new_rows.push_back(row);
       }
@@ -128,7 +153,8 @@ Vec<const T*> Block<T>::fetch(IndexSpan variables) {
                       }
                     });
   if (!new_rows.empty()) writer().write(new_points, new_rows.data(), *team_);
-  return rows;
+  for (Index k = 0; k < std::ssize(rows); ++k) write_slack(variables[k], rows[k]);
+  return {rows.begin(), rows.end()};
 }
 
 template <class T>
@@ -157,10 +183,12 @@ void Block<T>::add_errors(IndexSpan columns, ValueSpan coefficients, BoundedSums
 template <class T>
 void Block<T>::subtract_cached(IndexSpan columns, ValueSpan coefficients, BoundedSums& target) {
   if (columns.empty()) return;
-  add_errors(columns, coefficients, target);
-  if (matrix_->subtract_in_place(points_, take(points_, columns), coefficients,
-                                 target.values.data(), *team_)) {
-    return;
+  if (slack_.count == 0) {  // with slack, residuals only steer
+    add_errors(columns, coefficients, target);
+    if (matrix_->subtract_in_place(points_, take(points_, columns), coefficients,
+                                   target.values.data(), *team_)) {
+      return;
+    }
   }
   for (Index start = 0; start < std::ssize(columns); start += cache_.capacity()) {
     const Index count = std::min(cache_.capacity(), std::ssize(columns) - start);
@@ -173,15 +201,21 @@ void Block<T>::subtract_cached(IndexSpan columns, ValueSpan coefficients, Bounde
 template <class T>
 void Block<T>::subtract_afresh(IndexSpan columns, ValueSpan coefficients, IndexSpan skipped,
                                BoundedSums& target) const {
+  if (!columns.empty()) subtract_at(complement(skipped, size()), columns, coefficients, target);
+}
+
+template <class T>
+void Block<T>::subtract_at(IndexSpan rows, IndexSpan columns, ValueSpan coefficients,
+                           BoundedSums& target) const {
   if (columns.empty()) return;
   Combination combination(std::ssize(columns));
   for (Index j = 0; j < std::ssize(columns); ++j) {
     combination.add(points_[columns[j]], coefficients[j]);
   }
-  const auto product = [&](IndexSpan rows) {
-    return matrix_->multiply(precision_of<T>, rows, combination, *team_);
+  const auto product = [&](IndexSpan points) {
+    return matrix_->multiply(precision_of<T>, points, combination, *team_);
   };
-  subtract_product(std::ref(product), points_, complement(skipped, size()), target);
+  subtract_product(std::ref(product), points_, rows, target);
 }
 
 template class Block<float>;

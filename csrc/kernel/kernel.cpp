@@ -35,6 +35,7 @@ constexpr KernelFunction describe() {
           .error_floor = Function::error_floor,
           .largest_error_scale = Function::largest_error_scale,
           .is_convex = Function::is_convex,
+          .squared_reach = Function::squared_reach,
           .diagonal = Function::diagonal,
           .error_scale = Function::error_scale,
           .squared_factor = Function::squared_factor,

@@ -26,6 +26,7 @@ struct KernelFunction {
   double error_floor;
   double largest_error_scale;
   bool (*is_convex)(const KernelParameters&);
+  double (*squared_reach)(const KernelParameters&, double value);
   double (*diagonal)(const KernelParameters&, double squared_norm);
   double (*error_scale)(const KernelParameters&, double squared_norm);
   double (*squared_factor)(const KernelParameters&, double squared_norm, const Rounding&);
@@ -49,6 +50,7 @@ class Kernel {
   bool is_constant() const { return traits().has_gamma && parameters_.gamma == 0; }
   /// Whether its matrices are sure to be positive semi-definite, so that a fit has one optimum.
   bool is_convex() const { return function_->is_convex(parameters_); }
+  double squared_reach(double value) const { return function_->squared_reach(parameters_, value); }
 
  private:
   const KernelFunction* function_;

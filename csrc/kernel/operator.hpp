@@ -45,6 +45,18 @@ struct ErrorScales {
   double largest_true = infinity;
 };
 
+/// What an operator knows if each point acts only on those near it. Its values are then positive.
+class Neighbours {
+ public:
+  /// Cuts `chosen` into sets of neighbours, as sorted positions, and deals those into rounds. The
+  /// sets of a round barely act on each other. Each seed but zero gives other cuts.
+  virtual Vec<Vec<Indices>> rounds(IndexSpan chosen, Index set_size, std::uint64_t seed,
+                                   Team& team) const = 0;
+
+ protected:
+  ~Neighbours() = default;
+};
+
 class KernelOperator {
  public:
   KernelOperator() = default;
@@ -82,6 +94,8 @@ class KernelOperator {
 
   /// Z such that K = Z Z', or null if there is none at hand.
   virtual const RowMatrix* factor() const { return nullptr; }
+  /// Null unless the kernel is narrow.
+  virtual const Neighbours* neighbours() const { return nullptr; }
 
  private:
   virtual std::unique_ptr<RowWriter<float>> make_writer(float type, IndexSpan columns, bool keep,

@@ -23,6 +23,10 @@ class TiledOperator : public KernelOperator {
   std::span<const float> error_factors(Precision precision) const final;
   const ErrorScales& error_scales() const final { return scales_; }
 
+ protected:
+  const Kernel& kernel() const { return kernel_; }
+  const Points& points() const { return *points_; }
+
  private:
   std::unique_ptr<RowWriter<float>> make_writer(float type, IndexSpan columns, bool keep,
                                                 Team& team) const final;

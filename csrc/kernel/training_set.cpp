@@ -7,6 +7,8 @@
 #include "data/table.hpp"
 #include "kernel/given_operator.hpp"
 #include "kernel/linear_operator.hpp"
+#include "kernel/local_operator.hpp"
+#include "kernel/reach.hpp"
 
 namespace pysvm {
 namespace {
@@ -46,14 +48,17 @@ bool TrainingSet::tabulate(Context& context) {
   });
 }
 
-std::unique_ptr<KernelOperator> TrainingSet::operator_of(const Kernel& kernel) const {
+std::unique_ptr<KernelOperator> TrainingSet::operator_of(const Kernel& kernel, Team& team) const {
   switch (plan_.form) {
     case Form::tabulated:
       if (factor_) {
         return std::make_unique<TabulatedLinearOperator>(kernel, *points_, as<Vectors>(*factor_));
       }
-      [[fallthrough]];
+      return std::make_unique<TiledOperator>(kernel, *points_, space_);
     case Form::tiled:
+      if (is_local(kernel, matrix(), team)) {
+        return std::make_unique<LocalOperator>(kernel, *points_, space_, cells_);
+      }
       return std::make_unique<TiledOperator>(kernel, *points_, space_);
     case Form::linear:
       return std::make_unique<LinearOperator>(kernel, as<Vectors>(*points_));

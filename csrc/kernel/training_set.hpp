@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/context.hpp"
+#include "base/lazy.hpp"
+#include "data/cells.hpp"
 #include "data/points.hpp"
 #include "kernel/kernel.hpp"
 #include "kernel/operator.hpp"
@@ -24,7 +26,7 @@ class TrainingSet {
   const SparseVector& centre() const { return space_.centre; }
 
   /// The operator, in the plan's form, of any kernel with the traits that were planned for.
-  std::unique_ptr<KernelOperator> operator_of(const Kernel& kernel) const;
+  std::unique_ptr<KernelOperator> operator_of(const Kernel& kernel, Team& team) const;
 
  private:
   bool tabulate(Context& context);
@@ -34,6 +36,7 @@ class TrainingSet {
   FeatureSpace space_;
   std::unique_ptr<Points> points_;
   std::unique_ptr<Points> factor_;  // what a table of the linear kernel was made from
+  Lazy<Cells> cells_;               // for all the narrow kernels
 };
 
 }  // namespace pysvm

@@ -42,6 +42,16 @@ double BlockPlan::smo_step_cycles(Index size) const {
   return costs.smo_step + real(size * bytes_of(precision)) * costs.smo_byte;
 }
 
+Index BlockPlan::set_cache_bytes() const {
+  constexpr Index size = padded<float>(tuning.locality.set_size + 1);
+  return std::min(cache_bytes, size * size * bytes_of(precision));
+}
+
+Index BlockPlan::sets_at_once() const {
+  // A set may also hold the block of a shrunk part, or a factor for Newton steps.
+  return std::max<Index>(1, cache_bytes / (1 + 3 * set_cache_bytes()));
+}
+
 Precision SolverPlan::precision_for(Index variables, const ErrorProfile& errors, double tolerance,
                                     double scale) const {
   const bool in_range = errors.largest_scale < algorithm.longest_tail * errors.typical_scale &&

@@ -49,6 +49,9 @@ struct BlockPlan {
   /// Whether a part should copy its rows from those of the whole.
   bool copies_rows(Index whole, Index part) const;
   double smo_step_cycles(Index size) const;
+  /// The cache of a set of neighbours, and how many such may be solved side by side.
+  Index set_cache_bytes() const;
+  Index sets_at_once() const;
 };
 
 /// Estimates of how large a problem's kernel values and their errors are.

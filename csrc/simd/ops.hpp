@@ -82,6 +82,11 @@ struct Target {
   /// w += factors[k] * row k, for each k in turn. `lost` carries the rounding error between calls.
   void (*add_rows)(ChosenRows rows, const double* factors, double* w, double* lost);
 
+  /// Makes a box hold a point. A box is its lowest corner, followed by its highest.
+  void (*widen_box)(double* box, const double* point, Index length);
+  /// The least squared distance between a box and the one with these corners.
+  double (*box_distance)(const double* box, const double* low, const double* high, Index length);
+
   // These need no alignment or padding.
   double (*dot)(const double* a, const double* b, Index length);
   /// y += factor * x

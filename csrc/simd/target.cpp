@@ -1,4 +1,5 @@
 // Gathers the loops into a Target. Compiled once for each instruction set.
+#include "simd/boxes.hpp"
 #include "simd/dots.hpp"
 #include "simd/linear.hpp"
 #include "simd/moments.hpp"
@@ -43,6 +44,8 @@ extern constexpr Target loops{
     .squared_norms = squared_norms,
     .project = project,
     .add_rows = add_rows,
+    .widen_box = widen_box,
+    .box_distance = box_distance,
     .dot = dot,
     .add_multiple = add_multiple,
     .rotate = rotate,

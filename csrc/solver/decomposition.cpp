@@ -39,16 +39,45 @@ void Decomposition<T>::Subproblem::subtract(const Move& move, IndexSpan skipped)
 }
 
 template <class T>
+Decomposition<T>::Decomposition(const Options& options, Effort& effort, Context& context)
+    : options_(&options),
+      effort_(&effort),
+      context_(&context),
+      sweeps_(options, effort,
+              [&context](Variables& set, Block<T>& block, double tolerance, const Options& share,
+                         Effort& own) {
+                const Goal goal{tolerance, true, tuning.locality.set_rounds, 0};
+                Decomposition(share, own, context).solve({set, block, goal});
+              }) {}
+
+template <class T>
 Status Decomposition<T>::minimise(Variables& variables, Block<T>& block, double tolerance,
                                   Index most_copies) {
   const bool direct = block.size() <= block.plan().most_direct;
   if (direct) note("direct");
   if (direct && block.size() > block.plan().most_single_rows) block.prefetch();
-  return solve({variables, block, {tolerance, direct, unlimited, most_copies}});
+  try {
+    while (true) {
+      const Status status = solve({variables, block, {tolerance, direct, unlimited, most_copies}});
+      if (sweeps_.sums_hold()) return status;
+      restore_sums(variables, block);
+      if (status != Status::converged || variables.extremes().gap() < tolerance) return status;
+    }
+  } catch (const OutOfTime&) {
+    sweeps_.restore_sums(variables);
+    throw;
+  }
+}
+
+template <class T>
+void Decomposition<T>::restore_sums(Variables& variables, const Block<T>& block) {
+  const Move move = sweeps_.restore_sums(variables);
+  block.subtract_afresh(move.variables, move.steps, {}, variables.residuals);
 }
 
 template <class T>
 Status Decomposition<T>::solve(Subproblem sub) {
+  if (!sweeps_.sums_hold() && !sweeps_.suit(sub.block)) restore_sums(sub.variables, sub.block);
   for (; sub.round < sub.goal.most_rounds; ++sub.round) {
     context_->team.check_in();
     const Extremes extremes = sub.variables.extremes();
@@ -60,6 +89,8 @@ Status Decomposition<T>::solve(Subproblem sub) {
     } else if (sub.goal.direct) {
       direct_method_.round(sub.variables, sub.block, extremes, sub.goal.tolerance,
                            options_->most_steps, *effort_);
+    } else if (sweeps_.suit(sub.block)) {
+      sweeps_.sweep(sub.variables, sub.block, extremes.gap(), sub.goal.tolerance);
     } else {
       solve_working_set(sub, extremes);
     }

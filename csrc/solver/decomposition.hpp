@@ -3,7 +3,8 @@
 // A part is a problem of the same form, with the other variables held fixed. It is either what
 // shrinking leaves, or a working set of violators. Either way it is solved by this same loop, and
 // then the residuals of the rest are brought up to date with the variables that moved. Parts that
-// are small enough are solved directly (direct.hpp).
+// are small enough are solved directly (direct.hpp). With a narrow kernel, sweeps take the
+// place of working sets (sweeps.hpp).
 //
 // The path depends on shapes, parameters and operation counts only: never on the number of threads
 // or the contents of the cache, and on the clock only if there is a deadline.
@@ -16,14 +17,14 @@
 #include "solver/momentum.hpp"
 #include "solver/options.hpp"
 #include "solver/selection.hpp"
+#include "solver/sweeps.hpp"
 
 namespace pysvm {
 
 template <class T>
 class Decomposition {
  public:
-  Decomposition(const Options& options, Effort& effort, Context& context)
-      : options_(&options), effort_(&effort), context_(&context) {}
+  Decomposition(const Options& options, Effort& effort, Context& context);
 
   /// Brings the gap below `tolerance`, as far as kernel values of type T show it. If OutOfTime ends
   /// it, beta is feasible and keeps its progress, but the residuals are lost.
@@ -58,6 +59,7 @@ class Decomposition {
   };
 
   Status solve(Subproblem sub);
+  void restore_sums(Variables& variables, const Block<T>& block);
   std::optional<Status> reason_to_stop(const Subproblem& sub, const Extremes& extremes) const;
   Indices worthwhile_shrinking(const Subproblem& sub, const Extremes& extremes) const;
   void solve_shrunk(Subproblem& sub, IndexSpan active, double gap);
@@ -69,6 +71,7 @@ class Decomposition {
   Effort* effort_;
   Context* context_;
   DirectMethod<T> direct_method_;
+  Sweeps<T> sweeps_;
 };
 
 }  // namespace pysvm

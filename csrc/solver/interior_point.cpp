@@ -319,7 +319,7 @@ std::optional<Values> interior_point_start(const RowMatrix& z, IndexSpan points,
     if (context.is_late()) return {};
   }
   Values beta = method.snapped();
-  make_feasible(problem, beta);
+  make_feasible(problem, problem.sums, beta);
   return beta;
 }
 

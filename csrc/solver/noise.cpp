@@ -13,6 +13,9 @@ Noise::Noise(const KernelOperator& matrix, IndexSpan points)
     }
     largest_ = std::max(largest_, scale(v));
   }
+  if (matrix.neighbours() != nullptr) {
+    noisy_share_ = std::min(1.0, tuning.locality.noisy_terms / real(n));
+  }
   constexpr Index sampled = 16;  // their median is the typical one
   Values sample;
   sample.reserve(sampled);
@@ -30,8 +33,9 @@ ErrorProfile Noise::profile(const Problem& problem) const {
     const double term = problem.limit[v] * scale(v);
     squares += term * term;
   }
-  return {
-      .typical_scale = typical_, .largest_scale = largest_, .scaled_bounds = std::sqrt(squares)};
+  return {.typical_scale = typical_,
+          .largest_scale = largest_,
+          .scaled_bounds = std::sqrt(noisy_share_ * squares)};
 }
 
 double Noise::of_float64_gap(const Variables& variables) const {

@@ -28,6 +28,7 @@ class Noise {
 
   const ErrorScales* scales_;
   IndexSpan points_;
+  double noisy_share_ = 1;  // of the terms of a sum
   double typical_ = 0;
   double largest_ = 0;
 };

@@ -13,10 +13,10 @@ Problem Problem::part(IndexSpan variables) const {
           .epsilon = epsilon};
 }
 
-void make_feasible(const Problem& problem, Values& beta) {
+void make_feasible(const Problem& problem, const PerGroup& sums, Values& beta) {
   constexpr double nearly = 1 - 1e-12;  // a rescaled start misses its bounds by rounding error
   const Index n = problem.size();
-  PerGroup missing = problem.sums;
+  PerGroup missing = sums;
   double mass = 0;
   for (Index v = 0; v < n; ++v) {
     if (beta[v] <= problem.lower(v) * nearly) beta[v] = problem.lower(v);
@@ -25,7 +25,7 @@ void make_feasible(const Problem& problem, Values& beta) {
     mass += std::abs(beta[v]);
   }
   // Chasing rounding error would lift a variable off its bound, and the intercept follows those.
-  const double negligible = rounding_of_sum(mass + std::abs(problem.sums[0]));
+  const double negligible = rounding_of_sum(mass + std::abs(sums[0]));
   const auto settled = [&] {
     return std::max(std::abs(missing[0]), std::abs(missing[1])) <= negligible;
   };

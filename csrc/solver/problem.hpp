@@ -53,7 +53,7 @@ constexpr double margin_between(const PerGroup& biases) { return (biases[1] - bi
 /// By how much rounding may have changed a sum of variables whose sizes add up to `mass`.
 constexpr double rounding_of_sum(double mass) { return 8 * roundoff<double> * mass; }
 
-/// Clips beta to the bounds, then moves as few variables as it can to restore the sums.
-void make_feasible(const Problem& problem, Values& beta);
+/// Clips beta to the bounds, then moves as few variables as it can to reach the sums.
+void make_feasible(const Problem& problem, const PerGroup& sums, Values& beta);
 
 }  // namespace pysvm

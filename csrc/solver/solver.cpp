@@ -72,7 +72,7 @@ Solution Solver::solve_capped(Problem& problem, const Options& options, double m
                               Start start) {
   Caps caps(problem, noise_, most_noise);
   start.guess.resize(problem.size());
-  make_feasible(problem, start.guess);
+  make_feasible(problem, problem.sums, start.guess);
   Run run{problem, options, Variables(problem, std::move(start.guess))};
   Referee referee(problem, options, *plan_, noise_, run.effort);
   try {

@@ -42,6 +42,21 @@ Variables::Variables(const Variables& whole, IndexSpan part)
       beta_(take(whole.beta_, part)),
       states_(take(whole.states_, part)) {}
 
+Variables::Variables(const Variables& whole, IndexSpan part, const PerGroup& scores, double room)
+    : Variables(whole, part) {
+  Values limits = part_->limit.first(size());
+  for (int g = 0; g < groups(); ++g) {
+    limits.push_back(2 * room);
+    part_->roles.push_back({.group = g == 1, .rises = true, .falls = false});
+    beta_.push_back(room);
+    residuals.values.push_back(scores[g] + epsilon());
+  }
+  part_->limit = Repeats(std::move(limits));
+  residuals.errors.assign(size(), std::numeric_limits<float>::infinity());
+  states_.resize(size());
+  for (Index v = std::ssize(part); v < size(); ++v) set(v, room);
+}
+
 Move Variables::drop_dust() {
   double mass = 0;
   std::array<Index, most_groups> free_count{};

@@ -44,7 +44,11 @@ class Variables {
   Variables(const Problem& problem, Values beta);
   /// A copy of some variables of `whole`.
   Variables(const Variables& whole, IndexSpan part);
+  /// The same, followed by a free variable for each group, which has the given score and can move
+  /// by `room` either way. The residuals have no bounds.
+  Variables(const Variables& whole, IndexSpan part, const PerGroup& scores, double room);
 
+  const Problem& problem() const { return *problem_; }
   Index size() const { return std::ssize(beta_); }
   int groups() const { return problem_->groups; }
   int group(Index v) const { return problem_->group(v); }
@@ -113,7 +117,7 @@ class Variables {
  private:
   simd::VariableList list(double error_factor) const;
 
-  std::unique_ptr<const Problem> part_;  // only a part owns its problem
+  std::unique_ptr<Problem> part_;  // only a part owns its problem
   const Problem* problem_;
   Values beta_;
   Vec<std::uint8_t> states_;

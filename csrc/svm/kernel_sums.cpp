@@ -1,6 +1,12 @@
 #include "svm/kernel_sums.hpp"
 
 namespace pysvm {
+namespace {
+
+/// A decision value leaves out at most this share of itself, so it has the sign of the whole sum.
+constexpr double most_left_out = 1e-10;
+
+}  // namespace
 
 template <class T>
 KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion& expansion,
@@ -8,13 +14,11 @@ KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion
     : expansion_(&expansion),
       pairs_(pair_count(expansion.classes())),
       width_(pairs_ == 1 ? 1 : padded<T>(coefficient_rows(expansion.classes()))),
-      columns_(support_vectors.kernel(), support_vectors.points(), support_vectors.columns(), team,
-               packing) {
+      kernel_(&support_vectors.kernel()) {
   const Index size = expansion.size();
   Vec<float> factors;
   if (std::is_same_v<T, float>) {
-    factors =
-        error_factors(precision_of<T>, columns_.kernel, support_vectors.points(), roundings());
+    factors = error_factors(precision_of<T>, *kernel_, support_vectors.points(), roundings());
     for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
       double& sum = pair_sizes_.emplace_back();
       expansion.for_each_term(pair,
@@ -24,9 +28,15 @@ KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion
                      std::accumulate(factors.begin(), factors.end(), 0.0) /
                      real(std::max<Index>(size, 1));
   }
+  if (pairs_ == 1) pair_sizes_ = {1};  // its bounds are whole
+  if (support_vectors.is_local()) {
+    local_sum_.emplace(*kernel_, support_vectors.points(), support_vectors.columns(),
+                       expansion.coefficients, factors, team, packing);
+    return;
+  }
+  columns_.emplace(*kernel_, support_vectors.points(), support_vectors.columns(), team, packing);
   if (pairs_ == 1) {
-    pair_sizes_ = {1};  // its bounds are whole
-    sum_.emplace(columns_, expansion.coefficients, factors);
+    sum_.emplace(*columns_, expansion.coefficients, factors);
     return;
   }
   coefficients_ = Buffer<T>(padded<T>(size) * width_, T{0});
@@ -68,7 +78,7 @@ void KernelSums<T>::sum_by_class(const Points& rows, double* parts) const {
       }
     }
   };
-  Evaluator<T>(rows, columns_)
+  Evaluator<T>(rows, *columns_)
       .for_each_tile(index_range(0, rows.size()), 0, expansion_->size(),
                      [&](simd::Tile<T> tile, Index row, Index column) {
                        // Sums end with each panel. So they are short, and the same for any shape of
@@ -82,7 +92,8 @@ void KernelSums<T>::sum_by_class(const Points& rows, double* parts) const {
 }
 
 template <class T>
-Values KernelSums<T>::operator()(const Points& rows) const {
+Values KernelSums<T>::packed_sums(const Points& rows) const {
+  note_kernel_values(rows.size() * expansion_->size());
   Values sums(rows.size() * pairs_);
   if (sum_) {
     sum_->add(rows, index_range(0, rows.size()), sums.data());
@@ -102,15 +113,38 @@ Values KernelSums<T>::operator()(const Points& rows) const {
 }
 
 template <class T>
+Values KernelSums<T>::local_sums(const Points& rows, double intercept) const {
+  Values sums = (*local_sum_)(rows, index_range(0, rows.size()), {}).values;
+  for (Place i = 0; i < rows.size(); ++i) {
+    if (local_sum_->left_out() > most_left_out * std::abs(sums[i] + intercept)) {
+      sums[i] = local_sum_->whole_sum(rows, i);
+    }
+  }
+  return sums;
+}
+
+template <class T>
+Values KernelSums<T>::operator()(const Points& rows, ValueSpan intercepts) const {
+  return local_sum_ ? local_sums(rows, intercepts[0]) : packed_sums(rows);
+}
+
+template <class T>
 Values KernelSums<T>::with_bounds(const Points& rows, Vec<float>& errors) const {
-  const Vec<float> factors = error_factors(precision_of<T>, columns_.kernel, rows, roundings());
+  const Vec<float> factors = error_factors(precision_of<T>, *kernel_, rows, roundings());
   errors.assign(rows.size(), 0);
-  if (!sum_) {
+  if (pairs_ > 1) {
     for (Index i = 0; i < rows.size(); ++i) errors[i] = widened(0, roundoff<T> * factors[i]);
-    return (*this)(rows);
+    return packed_sums(rows);
+  }
+  const Indices all = index_range(0, rows.size());
+  if (local_sum_) {
+    BoundedSums sums = (*local_sum_)(rows, all, factors);
+    errors = std::move(sums.errors);
+    return std::move(sums.values);
   }
   Values sums(rows.size());
-  sum_->add(rows, index_range(0, rows.size()), factors, sums.data(), errors.data());
+  sum_->add(rows, all, factors, sums.data(), errors.data());
+  note_kernel_values(rows.size() * expansion_->size());
   return sums;
 }
 

@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "kernel/weighted_sum.hpp"
+#include "kernel/local_sum.hpp"
 #include "svm/support_vectors.hpp"
 
 namespace pysvm {
@@ -19,8 +19,8 @@ class KernelSums {
   KernelSums(const SupportVectors& support_vectors, const Expansion& expansion, Team& team,
              Packing packing = Packing::now);
 
-  /// Row after row, the sums of all the pairs.
-  Values operator()(const Points& rows) const;
+  /// Row after row, the sums of all the pairs. The intercepts tell what is too small to matter.
+  Values operator()(const Points& rows, ValueSpan intercepts) const;
   /// The same, and for each row a bound on their errors, in units of the pairs' sizes.
   /// Only float32 has those.
   Values with_bounds(const Points& rows, Vec<float>& errors) const;
@@ -30,12 +30,17 @@ class KernelSums {
 
  private:
   double roundings() const { return pairs_ == 1 ? sum_roundings : simd::panel_width<T> + 2; }
+  Values packed_sums(const Points& rows) const;
+  Values local_sums(const Points& rows, double intercept) const;
   void sum_by_class(const Points& rows, double* parts) const;
 
   const Expansion* expansion_;
   Index pairs_;
   Index width_;  // of one support vector's coefficients, padded
-  KernelColumns<T> columns_;
+  const Kernel* kernel_;
+  // Either all the support vectors are packed together, or in leaves.
+  std::optional<LocalSum<T>> local_sum_;
+  std::optional<KernelColumns<T>> columns_;
   // One pair has a plain sum. More have panels in which a support vector's coefficients lie side
   // by side, so that applying them is one more matrix product.
   std::optional<WeightedSum<T>> sum_;

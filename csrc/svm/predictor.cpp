@@ -88,8 +88,7 @@ bool Predictor::for_each_slice(const Matrix& rows, Team& team, Body body) const 
     if (!is_finite(*points, vectors_.kernel().traits())) finite = false;
     if (finite) body(*points, first);
   };
-  team.for_ranges(rows.rows, vectors_.plan().slice_rows, vectors_.plan().row_cycles, work);
-  if (sums_) note_kernel_values(rows.rows * expansion_.size());
+  team.for_ranges(rows.rows, vectors_.slice_rows(rows.rows), vectors_.plan().row_cycles, work);
   return finite;
 }
 
@@ -97,7 +96,7 @@ bool Predictor::predict_in_float64(const Matrix& rows, ValueSpan intercepts,
                                    std::span<const Sigmoid> sigmoids, Output output, double* out,
                                    Team& team) const {
   return for_each_slice(rows, team, [&](const Points& points, Index first) {
-    Values decisions = sums_ ? (*sums_)(points) : (*normals_)(as<Vectors>(points));
+    Values decisions = sums_ ? (*sums_)(points, intercepts) : (*normals_)(as<Vectors>(points));
     for (Index i = 0; i < points.size(); ++i) {
       for (Index p = 0; p < pairs_; ++p) {
         decisions[i * pairs_ + p] += centring_terms_[p] + intercepts[p];

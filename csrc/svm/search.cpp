@@ -24,7 +24,9 @@ class Search {
               context),
         trials_(kernels_ * settings_ * folds_),
         seconds_(trials_.size() * pairs_.size()) {
-    for (const Kernel& kernel : request.kernels) matrices_.push_back(data_.operator_of(kernel));
+    for (const Kernel& kernel : request.kernels) {
+      matrices_.push_back(data_.operator_of(kernel, context.team));
+    }
     // A pair's residuals know only its own two classes, but every pair votes on every row.
     const bool needs_models = request.keep_models || pairs_.size() > 1;
     if (needs_models) {

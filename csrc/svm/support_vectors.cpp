@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "data/layouts.hpp"
+#include "kernel/reach.hpp"
+#include "plan/locality_plan.hpp"
 
 namespace pysvm {
 namespace {
@@ -43,6 +45,11 @@ SupportVectors::SupportVectors(const Kernel& kernel, const Matrix& rows, const S
                             pair_count(expansion.classes()))),
       space_(rows, survey, plan_.points, allows_centring(kernel.traits(), expansion), team),
       points_(make_points(rows, space_, team)),
-      columns_(kernel.traits().is_given ? expansion.support : index_range(0, expansion.size())) {}
+      columns_(kernel.traits().is_given ? expansion.support : index_range(0, expansion.size())),
+      is_local_(pair_count(expansion.classes()) == 1 && pysvm::is_local(kernel, rows, team)) {}
+
+Index SupportVectors::slice_rows(Index rows) const {
+  return is_local_ ? local_task_rows(rows) : plan_.slice_rows;
+}
 
 }  // namespace pysvm

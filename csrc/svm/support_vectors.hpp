@@ -25,6 +25,10 @@ class SupportVectors {
   const Points& points() const { return *points_; }
   /// Which column of a row's dot products each support vector has.
   IndexSpan columns() const { return columns_; }
+  /// Whether a row meets only those near it.
+  bool is_local() const { return is_local_; }
+  /// Threads take rows in multiples of this.
+  Index slice_rows(Index rows) const;
 
  private:
   SupportVectors(const Kernel& kernel, const Matrix& rows, const Survey& survey,
@@ -35,6 +39,7 @@ class SupportVectors {
   FeatureSpace space_;
   std::unique_ptr<Points> points_;
   Indices columns_;
+  bool is_local_;
 };
 
 }  // namespace pysvm

@@ -17,7 +17,7 @@ class Training {
                {&request.kernel, 1}),
         data_(matrix, nonzeros, request.kernel.traits(), pairs_.workload(), request.resources,
               context),
-        matrix_(data_.operator_of(request.kernel)),
+        matrix_(data_.operator_of(request.kernel, context.team)),
         builder_(pairs_, data_.plan(), request.calibration.has_value()) {}
 
   Model run() {

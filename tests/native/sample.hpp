@@ -67,7 +67,7 @@ struct SampleOperator {
       : data(sample.matrix(), sample.nonzeros(), kernel.traits(),
              {.largest_rows = sample.rows, .typical_rows = sample.rows, .zero_sum = false},
              {.threads = 2}, context),
-        matrix(data.operator_of(kernel)) {}
+        matrix(data.operator_of(kernel, context.team)) {}
 };
 
 }  // namespace pysvm

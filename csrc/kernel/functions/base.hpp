@@ -39,6 +39,9 @@ struct Base {
 
   static bool is_convex(const KernelParameters& /*p*/) { return true; }
 
+  /// Points whose squared distance is beyond this have a value of less than `value` in size.
+  static double squared_reach(const KernelParameters& /*p*/, double /*value*/) { return infinity; }
+
   static MapConstants<double> constants(const KernelParameters& p) {
     return {p.gamma, p.coef0, p.degree};
   }

@@ -35,15 +35,20 @@ struct Rbf : Base {
 
   static double diagonal(const KernelParameters& /*p*/, double /*squared_norm*/) { return 1; }
 
+  static double squared_reach(const KernelParameters& p, double value) {
+    return p.gamma > 0 ? -std::log(value) / p.gamma : infinity;
+  }
+
   /// The exponent's error grows with both norms, but K vanishes unless they are alike.
   static double error_scale(const KernelParameters& p, double squared_norm) {
-    return std::sqrt(4 + 3 * reach(p, squared_norm));
+    return std::sqrt(4 + 3 * remoteness(p, squared_norm));
   }
 
   /// With a = gamma u.u, b = gamma v.v and z = gamma |u - v|^2, the exponent is off by at most
   /// 2 (dot + norm + 3) sqrt(a b) + (norm + 2) z roundings. And z K <= 4 K + e^-5.
   static double squared_factor(const KernelParameters& p, double squared_norm, const Rounding& r) {
-    const double exponent = 2 * (r.dot + r.norm + 3) * reach(p, squared_norm) + 4 * (r.norm + 2);
+    const double exponent =
+        2 * (r.dot + r.norm + 3) * remoteness(p, squared_norm) + 4 * (r.norm + 2);
     return (exponent + simd::function_roundings + r.sum) * r.compounding(exponent);
   }
 
@@ -72,7 +77,7 @@ struct Rbf : Base {
   /// Values below this power of two are too small to be worth that, and within the error floor.
   static constexpr double vanishing_exponent = -72;
 
-  static double reach(const KernelParameters& p, double squared_norm) {
+  static double remoteness(const KernelParameters& p, double squared_norm) {
     return std::min(p.gamma * squared_norm, far_from_centre);
   }
 

@@ -1,0 +1,115 @@
+#include "solver/sweeps.hpp"
+
+namespace pysvm {
+namespace {
+
+constexpr const Locality& locality = tuning.locality;
+
+}  // namespace
+
+template <class T>
+bool Sweeps<T>::suit(const Block<T>& block) const {
+  // The sets of a round share out the steps that are left, and none may go without.
+  return block.matrix().neighbours() != nullptr && block.size() >= locality.least_swept &&
+         restorations_ < locality.most_restorations &&
+         options_->most_steps - effort_->steps >= block.size();
+}
+
+template <class T>
+void Sweeps<T>::sweep(Variables& variables, const Block<T>& block, double gap, double tolerance) {
+  note("sweeps");
+  LooseSums& sums =
+      sums_ ? *sums_ : sums_.emplace(variables, block.matrix(), block.points(), block.team());
+  const double near = locality.near_share * gap;
+  const auto [first, second] = sums.biases();
+  const Indices chosen = variables.reaching(
+      {.up = {first - near, second - near}, .down = {first + near, second + near}});
+  Vec<Round> rounds = block.matrix().neighbours()->rounds(
+      take(block.points(), chosen), locality.set_size, ++sweeps_, block.team());
+  for (Round& sets : rounds) {
+    for (Indices& set : sets) set = take(chosen, set);
+  }
+  const Index count = std::ssize(rounds);
+  const auto batches = static_cast<Index>(std::sqrt(real(count)));
+  for (Index k = 0; k < batches; ++k) {
+    solve_batch({variables, block, sums, gap, tolerance},
+                {rounds.begin() + k * count / batches, rounds.begin() + (k + 1) * count / batches});
+  }
+  sums.end_sweep();
+}
+
+/// Fetching a row costs as much as many kernel values. So only the batch's own rows follow each
+/// round, and the others follow all its rounds at once.
+template <class T>
+void Sweeps<T>::solve_batch(const Pass& pass, std::span<const Round> rounds) {
+  Indices own;
+  for (const Round& sets : rounds) {
+    for (const Indices& set : sets) own.insert(own.end(), set.begin(), set.end());
+  }
+  std::sort(own.begin(), own.end());
+  Move all;
+  for (const Round& sets : rounds) {
+    const Move move = solve_round(pass, sets);
+    pass.block.subtract_at(own, move.variables, move.steps, pass.variables.residuals);
+    all.variables.insert(all.variables.end(), move.variables.begin(), move.variables.end());
+    all.steps.insert(all.steps.end(), move.steps.begin(), move.steps.end());
+  }
+  pass.block.subtract_afresh(all.variables, all.steps, own, pass.variables.residuals);
+}
+
+template <class T>
+Move Sweeps<T>::solve_round(const Pass& pass, const Round& sets) {
+  Variables& variables = pass.variables;
+  const Block<T>& block = pass.block;
+  LooseSums& sums = pass.sums;
+  const Index count = std::ssize(sets);
+  Index size = 0;
+  for (const Indices& set : sets) size += std::ssize(set);
+  const Index cache_bytes = block.plan().set_cache_bytes();
+  Options options = *options_;
+  options.most_steps = (options_->most_steps - effort_->steps) / count;
+  Vec<Effort> efforts(count, {.limit = effort_->limit});
+  Vec<Values> solved(count);
+  const auto solve = [&](Index k) {
+    const Slack slack{variables.groups(), sums.curvature(real(std::ssize(sets[k])) / real(size))};
+    Variables set(variables, sets[k], sums.biases(),
+                  locality.slack_gaps * pass.gap / slack.curvature);
+    Block<T> own(block, sets[k], slack, cache_bytes);
+    const double aim = std::max(locality.set_tolerance_share * pass.tolerance,
+                                locality.set_gap_share * set.extremes().gap());
+    solve_set_(set, own, aim, options, efforts[k]);
+    solved[k] = set.release();
+  };
+  block.team().for_each(count, real(size) * tuning.costs.problem_row, solve,
+                        block.plan().sets_at_once());
+
+  Move move;
+  for (Index k = 0; k < count; ++k) {
+    effort_->steps += efforts[k].steps;
+    effort_->newton += efforts[k].newton;
+    for (Index j = 0; j < std::ssize(sets[k]); ++j) {
+      const Place v = sets[k][j];
+      const double step = solved[k][j] - variables.beta()[v];
+      if (step == 0) continue;
+      variables.set(v, solved[k][j]);
+      sums.add(variables.group(v), step);
+      move.variables.push_back(v);
+      move.steps.push_back(step);
+    }
+  }
+  return move;
+}
+
+template <class T>
+Move Sweeps<T>::restore_sums(Variables& variables) {
+  if (!sums_) return {};
+  ++restorations_;
+  Move move = sums_->restore(variables);
+  if (sums_->hold()) sums_.reset();
+  return move;
+}
+
+template class Sweeps<float>;
+template class Sweeps<double>;
+
+}  // namespace pysvm
