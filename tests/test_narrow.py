@@ -60,6 +60,15 @@ def test_awkward_rows_give_the_optimum(flaw):
     assert_optimal(model, X, y)
 
 
+@pytest.mark.parametrize("name", ["SVC", "SVR", "NuSVR"])
+@pytest.mark.parametrize("C", [1e-8, 1e-3, 1e4])
+def test_any_c_gives_the_optimum(name, C):
+    X, y = waves(name, 4500, 4)
+    model = make(name, C=C, gamma=1000)
+    assert "local sums" in traced(model.fit, X, y)[1].paths
+    assert_optimal(model, X, y)
+
+
 def test_three_classes_and_a_fine_tolerance():
     X, y = waves("SVR")
     labels = np.digitize(y, [-0.2, 0.2])

@@ -332,6 +332,9 @@ struct Locality {
 
   /// A smaller block is better off with working sets of the worst violators.
   Index least_swept = 2500;
+  /// So is one with few free variables, since its sum then barely answers to the bias.
+  Index least_free = 200;
+  Index least_free_to_go_on = 100;
   Index set_size = 1280;
   /// Cuts move by up to this share, so that neighbours whom one sweep parts meet in the next.
   double jitter = 0.4;
@@ -346,7 +349,7 @@ struct Locality {
   double set_tolerance_share = 0.4;
   /// The penalty on the sums, over the inverse of their response to the bias. That is estimated
   /// from so many rows.
-  double stiffness = 4;
+  double stiffness = 2;
   Index response_rows = 32;
   /// A slack can move far enough to shift the bias by so many gaps. More would cost it digits.
   double slack_gaps = 100;

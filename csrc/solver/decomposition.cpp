@@ -57,29 +57,31 @@ Status Decomposition<T>::minimise(Variables& variables, Block<T>& block, double 
   if (direct) note("direct");
   if (direct && block.size() > block.plan().most_single_rows) block.prefetch();
   try {
-    while (true) {
+    while (true) {  // restoring the sums may open the gap again
+      const Index restorations = sweeps_.restorations();
       const Status status = solve({variables, block, {tolerance, direct, unlimited, most_copies}});
-      if (sweeps_.sums_hold()) return status;
-      restore_sums(variables, block);
-      if (status != Status::converged || variables.extremes().gap() < tolerance) return status;
+      restore_sums(variables, block, true);
+      if (sweeps_.restorations() == restorations || is_limit(status)) return status;
     }
   } catch (const OutOfTime&) {
-    sweeps_.restore_sums(variables);
+    sweeps_.restore_sums(variables, true);
     throw;
   }
 }
 
 template <class T>
-void Decomposition<T>::restore_sums(Variables& variables, const Block<T>& block) {
-  const Move move = sweeps_.restore_sums(variables);
+void Decomposition<T>::restore_sums(Variables& variables, const Block<T>& block, bool is_whole) {
+  const Move move = sweeps_.restore_sums(variables, is_whole);
   block.subtract_afresh(move.variables, move.steps, {}, variables.residuals);
 }
 
 template <class T>
 Status Decomposition<T>::solve(Subproblem sub) {
-  if (!sweeps_.sums_hold() && !sweeps_.suit(sub.block)) restore_sums(sub.variables, sub.block);
   for (; sub.round < sub.goal.most_rounds; ++sub.round) {
     context_->team.check_in();
+    const bool is_swept = sweeps_.suit(sub.variables, sub.block);
+    if (sweeps_.sums_are_loose()) sub.momentum = {};  // its past had other sums
+    if (!is_swept) restore_sums(sub.variables, sub.block, false);
     const Extremes extremes = sub.variables.extremes();
     if (const std::optional<Status> status = reason_to_stop(sub, extremes)) return *status;
 
@@ -89,7 +91,7 @@ Status Decomposition<T>::solve(Subproblem sub) {
     } else if (sub.goal.direct) {
       direct_method_.round(sub.variables, sub.block, extremes, sub.goal.tolerance,
                            options_->most_steps, *effort_);
-    } else if (sweeps_.suit(sub.block)) {
+    } else if (is_swept) {
       sweeps_.sweep(sub.variables, sub.block, extremes.gap(), sub.goal.tolerance);
     } else {
       solve_working_set(sub, extremes);

@@ -59,7 +59,7 @@ class Decomposition {
   };
 
   Status solve(Subproblem sub);
-  void restore_sums(Variables& variables, const Block<T>& block);
+  void restore_sums(Variables& variables, const Block<T>& block, bool is_whole);
   std::optional<Status> reason_to_stop(const Subproblem& sub, const Extremes& extremes) const;
   Indices worthwhile_shrinking(const Subproblem& sub, const Extremes& extremes) const;
   void solve_shrunk(Subproblem& sub, IndexSpan active, double gap);

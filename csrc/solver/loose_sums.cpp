@@ -20,10 +20,9 @@ double response(const KernelOperator& matrix, IndexSpan points, Team& team) {
 
 }  // namespace
 
-LooseSums::LooseSums(const Variables& variables, const KernelOperator& matrix, IndexSpan points,
-                     Team& team)
-    : penalty_(tuning.locality.stiffness / response(matrix, points, team)),
-      multipliers_(variables.biases()) {}
+void LooseSums::start_sweep(const KernelOperator& matrix, IndexSpan free_points, Team& team) {
+  penalty_ = tuning.locality.stiffness / response(matrix, free_points, team);
+}
 
 Move LooseSums::restore(Variables& variables) {
   Values beta = variables.beta();

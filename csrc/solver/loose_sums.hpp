@@ -13,8 +13,11 @@ namespace pysvm {
 
 class LooseSums {
  public:
-  /// The sums must hold now. Variable v belongs to points[v].
-  LooseSums(const Variables& variables, const KernelOperator& matrix, IndexSpan points, Team& team);
+  /// The sums must hold now.
+  explicit LooseSums(const Variables& variables) : multipliers_(variables.biases()) {}
+
+  /// Suits the penalty to the points whose variables are free. There must be some.
+  void start_sweep(const KernelOperator& matrix, IndexSpan free_points, Team& team);
 
   PerGroup biases() const {
     return {multipliers_[0] + penalty_ * excess_[0], multipliers_[1] + penalty_ * excess_[1]};
@@ -33,7 +36,7 @@ class LooseSums {
   bool hold() const { return excess_ == PerGroup{}; }
 
  private:
-  double penalty_;
+  double penalty_ = 0;
   PerGroup multipliers_;
   PerGroup excess_{};
 };

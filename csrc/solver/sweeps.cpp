@@ -8,18 +8,20 @@ constexpr const Locality& locality = tuning.locality;
 }  // namespace
 
 template <class T>
-bool Sweeps<T>::suit(const Block<T>& block) const {
+bool Sweeps<T>::suit(const Variables& variables, const Block<T>& block) const {
   // The sets of a round share out the steps that are left, and none may go without.
   return block.matrix().neighbours() != nullptr && block.size() >= locality.least_swept &&
          restorations_ < locality.most_restorations &&
-         options_->most_steps - effort_->steps >= block.size();
+         options_->most_steps - effort_->steps >= block.size() &&
+         std::ssize(variables.free_variables()) >=
+             (sums_ ? locality.least_free_to_go_on : locality.least_free);
 }
 
 template <class T>
 void Sweeps<T>::sweep(Variables& variables, const Block<T>& block, double gap, double tolerance) {
   note("sweeps");
-  LooseSums& sums =
-      sums_ ? *sums_ : sums_.emplace(variables, block.matrix(), block.points(), block.team());
+  LooseSums& sums = sums_ ? *sums_ : sums_.emplace(variables);
+  sums.start_sweep(block.matrix(), take(block.points(), variables.free_variables()), block.team());
   const double near = locality.near_share * gap;
   const auto [first, second] = sums.biases();
   const Indices chosen = variables.reaching(
@@ -101,11 +103,11 @@ Move Sweeps<T>::solve_round(const Pass& pass, const Round& sets) {
 }
 
 template <class T>
-Move Sweeps<T>::restore_sums(Variables& variables) {
+Move Sweeps<T>::restore_sums(Variables& variables, bool is_whole) {
   if (!sums_) return {};
   ++restorations_;
   Move move = sums_->restore(variables);
-  if (sums_->hold()) sums_.reset();
+  if (is_whole || sums_->hold()) sums_.reset();
   return move;
 }
 

@@ -21,13 +21,14 @@ class Sweeps {
   Sweeps(const Options& options, Effort& effort, SetSolver solve_set)
       : options_(&options), effort_(&effort), solve_set_(std::move(solve_set)) {}
 
-  bool suit(const Block<T>& block) const;
+  bool suit(const Variables& variables, const Block<T>& block) const;
   /// Visits once each variable that could move. It leaves the sums loose.
   void sweep(Variables& variables, const Block<T>& block, double gap, double tolerance);
 
-  bool sums_hold() const { return !sums_; }
+  bool sums_are_loose() const { return sums_.has_value(); }
   /// Leaves the residuals alone. A part of the problem may lack the room to do it all.
-  Move restore_sums(Variables& variables);
+  Move restore_sums(Variables& variables, bool is_whole);
+  Index restorations() const { return restorations_; }
 
  private:
   using Round = Vec<Indices>;
