@@ -26,6 +26,15 @@ def test_max_iter_is_honoured_and_the_true_gap_reported(name, steps, kernel, row
 
 
 @pytest.mark.parametrize("name", NAMES)
+def test_a_huge_problem_is_not_begun_once_its_time_is_up(name):
+    X, y = sample(name, 1_100_000, 1)
+    model = make(name, max_time=1e-9)
+    assert "max_time" in fit_noting_warning(model, X, y)
+    assert len(model.support_) == 0
+    assert np.isfinite(model.predict(X[:3])).all()
+
+
+@pytest.mark.parametrize("name", NAMES)
 def test_max_time_gives_a_model_and_warm_start_goes_on_from_it(name):
     X, y = sample(name, 3000, classes=3)
     harder = {"SVC": {"C": 30}, "NuSVC": {"nu": 0.8}}.get(name, {})

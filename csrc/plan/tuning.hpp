@@ -419,6 +419,8 @@ struct Stopping {
   std::chrono::milliseconds grace{60};
   /// A fit whose set-up has used up all its time still gets this long, for a first round.
   std::chrono::milliseconds first_round{20};
+  /// A problem of more rows would spend all of that on being posed, so it is not begun.
+  Index most_late_rows = 1'000'000;
   /// A dot table is of no use until it is whole, so it gets just a part of the time.
   int table_time_divisor = 2;
   /// The bias of a solver that was cut off comes from a sample of about this cost.

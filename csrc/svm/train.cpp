@@ -79,6 +79,7 @@ class Training {
     if (const std::optional<double> intercept = pairs_.walkover(examples)) {
       return builder_.set_walkover(pair, *intercept);
     }
+    if (examples.size() > tuning.stopping.most_late_rows && context_->is_late()) throw OutOfTime();
 
     BinaryTrainer trainer(*matrix_, pairs_.formulation(), examples.rows, data_.plan().solver,
                           *context_);
