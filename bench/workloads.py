@@ -137,10 +137,14 @@ def _posts(folder):
     return _scaled(data, TfidfTransformer())
 
 
-def _arrays(path, encode):
+def _arrays(path, encode, scaler, rows=None):
     with np.load(path) as file:
         data = _held_out(np.array(file["X"], float, order="C"), encode(file["y"]))
-    return _scaled(data, StandardScaler())
+    return _scaled(data._replace(X=data.X[:rows], y=data.y[:rows]), scaler)
+
+
+def forest_cover(folder, scaler, rows=None):
+    return _arrays(folder / "covtype.npz", lambda y: y.astype(int), scaler, rows)
 
 
 def embeddings(rows=25_000, features=384, classes=100):
@@ -163,8 +167,10 @@ def linear_workloads(folder):
             Workload("generated-svr", "LinearSVR", {}, generated_curve),
         ]
     posts = partial(_posts, folder)
-    forest = partial(_arrays, folder / "covtype.npz", lambda y: y.astype(int))
-    flights = partial(_arrays, folder / "flights.npz", lambda minutes: minutes / 60)
+    forest = partial(forest_cover, folder, StandardScaler())
+    flights = partial(
+        _arrays, folder / "flights.npz", lambda minutes: minutes / 60, StandardScaler()
+    )
     return [
         Workload("news20", "LinearSVC", {}, posts),
         Workload("news20-hinge", "LinearSVC", {"loss": "hinge", "C": 10}, posts),

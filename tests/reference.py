@@ -44,9 +44,18 @@ def normal(X, beta):
     return np.array([math.fsum(terms.tolist()) for terms in X.T * beta])
 
 
-def kernel_product(model, gamma, X, rows, beta):
-    """K[rows, rows] @ beta, a block at a time."""
+def kernel_product(model, gamma, X, rows, beta, most_rows=None):
+    """K[rows, rows] @ beta, a block at a time. With `most_rows`, all but a sample is masked."""
     used, weights = rows[beta != 0], beta[beta != 0]
+    if most_rows is None:
+        return _product(model, gamma, X, rows, used, weights)
+    product = np.ma.masked_all(len(rows))
+    sample = np.random.default_rng(0).permutation(len(rows))[:most_rows]
+    product[sample] = _product(model, gamma, X, rows[sample], used, weights)
+    return product
+
+
+def _product(model, gamma, X, rows, used, weights):
     if model.kernel == "precomputed":
         return X[np.ix_(rows, used)] @ weights
     if model.kernel == "linear":
@@ -62,6 +71,7 @@ def violation(residual, beta, lower, upper, epsilon=0.0):
     slack = np.where(np.isfinite(size), 1e-13 * size, 0)  # NuSVC's bounds are known only so well
     up = (residual - np.where(beta >= 0, epsilon, -epsilon))[(beta < upper - slack) | (beta < 0)]
     down = (residual - np.where(beta > 0, epsilon, -epsilon))[(beta > lower + slack) | (beta > 0)]
+    up, down = np.ma.compressed(up), np.ma.compressed(down)
     return max(0.0, up.max(initial=-np.inf) - down.min(initial=np.inf))
 
 
@@ -107,15 +117,17 @@ def check_problem(model, product, beta, targets, weights, intercept):
     misses = residual - epsilon * np.sign(beta) - intercept * divisor
     if kind == "NuSVC":
         misses += targets * divisor
-    intercept_error = 0.0 if kind == "NuSVR" else np.abs(misses[free]).max(initial=0) - gap
+    intercept_error = (
+        0.0 if kind == "NuSVR" else np.abs(np.ma.compressed(misses[free])).max(initial=0) - gap
+    )
 
     mass = np.abs(beta).sum() or 1.0
     excess = max((beta - upper).max(), (lower - beta).max(), abs(beta.sum() - total))
-    objective = beta @ (product / 2 - linear) + epsilon * np.abs(beta).sum()
+    objective = beta @ np.ma.filled(product / 2 - linear, np.nan) + epsilon * np.abs(beta).sum()
     return Check(gap / min(1.0, scale), objective, excess / mass, intercept_error / min(1.0, scale))
 
 
-def check_model(model, X, y=None, sample_weight=None):
+def check_model(model, X, y=None, sample_weight=None, most_rows=None):
     """One Check for each binary problem."""
     X = X.tocsr().astype(float) if sp.issparse(X) else np.asarray(X, dtype=float)
     if sp.issparse(X) and X.shape[1] < 1000:
@@ -152,7 +164,7 @@ def check_model(model, X, y=None, sample_weight=None):
 
     checks = []
     for (rows, beta, targets), intercept in zip(problems, intercepts, strict=True):
-        product = kernel_product(model, gamma, X, rows, beta)
+        product = kernel_product(model, gamma, X, rows, beta, most_rows)
         shift = (
             normal(X[rows], beta) @ centre if centre is not None and model.kernel == "linear" else 0
         )
@@ -162,8 +174,8 @@ def check_model(model, X, y=None, sample_weight=None):
     return checks
 
 
-def largest_gap(model, X, y=None, sample_weight=None):
-    return max(check.gap for check in check_model(model, X, y, sample_weight))
+def largest_gap(model, X, y=None, sample_weight=None, most_rows=None):
+    return max(check.gap for check in check_model(model, X, y, sample_weight, most_rows))
 
 
 def assert_optimal(model, X, y=None, sample_weight=None):
