@@ -56,9 +56,10 @@ def print_solver_state():
     rows = []
     for name in ("SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"):
         estimator = partial(getattr(module(OURS), name), cache_size=20, max_time=5)
-        sizes = [bytes_for_each_row(estimator(kernel=kernel)) for kernel in ("rbf", "linear")]
+        models = estimator(), estimator(gamma=1e5, max_time=15), estimator(kernel="linear")
+        sizes = map(bytes_for_each_row, models)
         rows.append([name, *(f"{size:.0f}" for size in sizes)])
-    print(markdown(["bytes a row", "RBF", "linear"], rows))
+    print(markdown(["bytes a row", "RBF", "narrow RBF", "linear"], rows))
 
 
 def main():

@@ -16,8 +16,8 @@ BoundedSums LocalOperator::multiply_nearby(IndexSpan rows, const Combination& co
   const LayoutPlan& plan = points().plan();
   const std::span<const float> factors = error_factors(precision_of<T>);
   const Index size = std::ssize(columns.points);
-  const Index chunk =
-      ceil_div(size, ceil_div(size * plan.packed_bytes(precision_of<T>), locality.chunk_bytes));
+  const Index bytes = size * (plan.packed_bytes(precision_of<T>) + locality.column_bytes);
+  const Index chunk = ceil_div(size, ceil_div(bytes, locality.chunk_bytes));
   const Cells& cells = cells_->get([&] { return Cells(points().matrix(), team); });
   const Indices order = cells.sorted(rows);
   BoundedSums sums(std::ssize(rows));

@@ -56,7 +56,7 @@ std::unique_ptr<KernelOperator> TrainingSet::operator_of(const Kernel& kernel, T
       }
       return std::make_unique<TiledOperator>(kernel, *points_, space_);
     case Form::tiled:
-      if (is_local(kernel, matrix(), team)) {
+      if (plan_.allows_locality && is_local(kernel, matrix(), team)) {
         return std::make_unique<LocalOperator>(kernel, *points_, space_, cells_);
       }
       return std::make_unique<TiledOperator>(kernel, *points_, space_);

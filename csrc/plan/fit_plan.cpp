@@ -138,6 +138,9 @@ Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workloa
   plan.centred = kernel.allows_centring(work.zero_sum);
   plan.form = kernel.is_dot_product ? Form::linear : Form::tiled;
 
+  plan.allows_locality =
+      work.variables_per_row == 1 || work.largest_rows <= memory.most_doubled_local_rows;
+
   Index budget = resources.cache_bytes + memory.kernel_allowance;
   const Index table_row_bytes = padded<double>(data.rows) * size_of<double>;
   if (kernel.is_given) {

@@ -18,6 +18,8 @@ struct Plan {
   LayoutPlan points;
   bool centred = false;
   Form form = Form::tiled;
+  /// Whether the tiled form may go by neighbourhoods, for each kernel that proves narrow.
+  bool allows_locality = true;
 
   /// The folds of a search are cut into this many tasks. That changes no result.
   Index fold_tasks = 1;

@@ -324,6 +324,7 @@ struct Locality {
   /// have enough rows to fill tiles for many leaves.
   Index least_product_rows = 400;
   Index chunk_bytes = 8 * megabyte;
+  Index column_bytes = 40;  ///< What a packed column takes beside its features.
   Index task_rows = 2048;
   Index least_tasks = 16;
 
@@ -353,8 +354,9 @@ struct Locality {
   Index response_rows = 32;
   /// A slack can move far enough to shift the bias by so many gaps. More would cost it digits.
   double slack_gaps = 100;
-  /// If restoring the sums opens the gap this often, working sets finish the fit.
+  /// Working sets finish a descent that has restored its sums this often, or swept this long.
   Index most_restorations = 4;
+  std::uint64_t most_sweeps = 300;
 };
 
 /// Choices in prediction.
@@ -404,6 +406,8 @@ struct Memory {
   /// A product takes its rows in slabs of at least this many, and in no more than so many slabs.
   Index slab_rows = 65'536;
   Index most_slabs = 16;
+  /// With two variables each, more rows leave no room for the cells of a narrow kernel.
+  Index most_doubled_local_rows = 1'000'000;
   /// Partial sums that let threads share a dot table, or the normal equations.
   Index partial_table_bytes = 6 * megabyte;
   Index partial_system_bytes = 16 * megabyte;

@@ -11,7 +11,7 @@ template <class T>
 bool Sweeps<T>::suit(const Variables& variables, const Block<T>& block) const {
   // The sets of a round share out the steps that are left, and none may go without.
   return block.matrix().neighbours() != nullptr && block.size() >= locality.least_swept &&
-         restorations_ < locality.most_restorations &&
+         restorations_ < locality.most_restorations && sweeps_ < locality.most_sweeps &&
          options_->most_steps - effort_->steps >= block.size() &&
          std::ssize(variables.free_variables()) >=
              (sums_ ? locality.least_free_to_go_on : locality.least_free);

@@ -34,7 +34,8 @@ KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion
                        expansion.coefficients, factors, team, packing);
     return;
   }
-  columns_.emplace(*kernel_, support_vectors.points(), support_vectors.columns(), team, packing);
+  columns_ = std::make_unique<KernelColumns<T>>(*kernel_, support_vectors.points(),
+                                                support_vectors.columns(), team, packing);
   if (pairs_ == 1) {
     sum_.emplace(*columns_, expansion.coefficients, factors);
     return;
@@ -113,10 +114,11 @@ Values KernelSums<T>::packed_sums(const Points& rows) const {
 }
 
 template <class T>
-Values KernelSums<T>::local_sums(const Points& rows, double intercept) const {
+Values KernelSums<T>::operator()(const Points& rows, ValueSpan intercepts) const {
+  if (!local_sum_) return packed_sums(rows);
   Values sums = (*local_sum_)(rows, index_range(0, rows.size()), {}).values;
   for (Place i = 0; i < rows.size(); ++i) {
-    if (local_sum_->left_out() > most_left_out * std::abs(sums[i] + intercept)) {
+    if (local_sum_->left_out() > most_left_out * std::abs(sums[i] + intercepts[0])) {
       sums[i] = local_sum_->whole_sum(rows, i);
     }
   }
@@ -124,26 +126,20 @@ Values KernelSums<T>::local_sums(const Points& rows, double intercept) const {
 }
 
 template <class T>
-Values KernelSums<T>::operator()(const Points& rows, ValueSpan intercepts) const {
-  return local_sum_ ? local_sums(rows, intercepts[0]) : packed_sums(rows);
-}
-
-template <class T>
 Values KernelSums<T>::with_bounds(const Points& rows, Vec<float>& errors) const {
   const Vec<float> factors = error_factors(precision_of<T>, *kernel_, rows, roundings());
-  errors.assign(rows.size(), 0);
-  if (pairs_ > 1) {
-    for (Index i = 0; i < rows.size(); ++i) errors[i] = widened(0, roundoff<T> * factors[i]);
-    return packed_sums(rows);
-  }
-  const Indices all = index_range(0, rows.size());
   if (local_sum_) {
-    BoundedSums sums = (*local_sum_)(rows, all, factors);
+    BoundedSums sums = (*local_sum_)(rows, index_range(0, rows.size()), factors);
     errors = std::move(sums.errors);
     return std::move(sums.values);
   }
+  errors.assign(rows.size(), 0);
+  if (!sum_) {
+    for (Index i = 0; i < rows.size(); ++i) errors[i] = widened(0, roundoff<T> * factors[i]);
+    return packed_sums(rows);
+  }
   Values sums(rows.size());
-  sum_->add(rows, all, factors, sums.data(), errors.data());
+  sum_->add(rows, index_range(0, rows.size()), factors, sums.data(), errors.data());
   note_kernel_values(rows.size() * expansion_->size());
   return sums;
 }

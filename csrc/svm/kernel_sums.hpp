@@ -31,7 +31,6 @@ class KernelSums {
  private:
   double roundings() const { return pairs_ == 1 ? sum_roundings : simd::panel_width<T> + 2; }
   Values packed_sums(const Points& rows) const;
-  Values local_sums(const Points& rows, double intercept) const;
   void sum_by_class(const Points& rows, double* parts) const;
 
   const Expansion* expansion_;
@@ -40,7 +39,7 @@ class KernelSums {
   const Kernel* kernel_;
   // Either all the support vectors are packed together, or in leaves.
   std::optional<LocalSum<T>> local_sum_;
-  std::optional<KernelColumns<T>> columns_;
+  std::unique_ptr<const KernelColumns<T>> columns_;
   // One pair has a plain sum. More have panels in which a support vector's coefficients lie side
   // by side, so that applying them is one more matrix product.
   std::optional<WeightedSum<T>> sum_;
