@@ -34,6 +34,7 @@ def test_a_huge_problem_is_not_begun_once_its_time_is_up(name):
     assert np.isfinite(model.predict(X[:3])).all()
 
 
+@unsanitized  # a sanitizer's build cannot finish a round within the 60 ms of grace
 @pytest.mark.parametrize("name", NAMES)
 def test_max_time_gives_a_model_and_warm_start_goes_on_from_it(name):
     X, y = sample(name, 3000, classes=3)
