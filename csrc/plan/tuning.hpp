@@ -36,6 +36,8 @@ struct Hardware {
   /// Beyond this, each list of an index starts with a miss, so later lists are requested early.
   Index cached_index_bytes = megabyte;
   Index lists_ahead = 6;
+  /// A start strides through its variables, so each is requested this early.
+  Index strides_ahead = 16;
   /// Within a task, each tile's rows are requested while the last one is computed. So a task takes
   /// up to this many tiles, as long as that leaves enough tasks to share evenly.
   Index task_tiles = 8;
@@ -423,8 +425,8 @@ struct Stopping {
   std::chrono::milliseconds grace{60};
   /// A fit whose set-up has used up all its time still gets this long, for a first round.
   std::chrono::milliseconds first_round{20};
-  /// A problem of more rows would spend all of that on being posed, so it is not begun.
-  Index most_late_rows = 1'000'000;
+  /// A problem of more rows needs its time for winding up. It gets no grace, and is not begun late.
+  Index most_late_rows = 250'000;
   /// A dot table is of no use until it is whole, so it gets just a part of the time.
   int table_time_divisor = 2;
   /// The bias of a solver that was cut off comes from a sample of about this cost.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/prefetch.hpp"
+#include "plan/tuning.hpp"
+
 namespace pysvm {
 
 Problem Problem::part(IndexSpan variables) const {
@@ -35,12 +38,20 @@ void make_feasible(const Problem& problem, const PerGroup& sums, Values& beta) {
   const Index pairs = ceil_div(n, 2);
   Index stride = pairs * 618 / 1000 + 1;
   while (std::gcd(stride, pairs) != 1) ++stride;
+  stride %= pairs;
+  const auto after = [&](Index pair) {
+    return pair + stride - (pair + stride < pairs ? 0 : pairs);
+  };
 
   // Free variables go first. Then support vectors shrink, which always suffices for a sum of zero.
   enum class Pass : std::uint8_t { free, shrink, any };
   for (const Pass pass : {Pass::free, Pass::shrink, Pass::any}) {
     if (mass == 0 && pass != Pass::any) continue;  // it would only miss the cache
-    for (Index k = 0, pair = 0; k < pairs && !settled(); ++k, pair = (pair + stride) % pairs) {
+    Index later = tuning.hardware.strides_ahead * stride % pairs;
+    for (Index k = 0, pair = 0; k < pairs && !settled(); ++k, pair = after(pair)) {
+      later = after(later);
+      request_line(&beta[2 * later]);
+      request_line(&problem.roles[2 * later]);
       for (Index v = 2 * pair; v < std::min(n, 2 * pair + 2); ++v) {
         double& rest = missing[problem.group(v)];
         const bool is_free =

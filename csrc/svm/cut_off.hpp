@@ -7,9 +7,9 @@
 namespace pysvm {
 
 /// For work that starts now.
-inline Context::Clock::time_point cut_off(const Context& context) {
+inline Context::Clock::time_point cut_off(const Context& context, bool has_grace = true) {
   if (!context.has_deadline()) return context.deadline;
-  return std::max(context.deadline + tuning.stopping.grace,
+  return std::max(has_grace ? context.deadline + tuning.stopping.grace : context.deadline,
                   Context::Clock::now() + tuning.stopping.first_round);
 }
 
