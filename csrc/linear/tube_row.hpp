@@ -11,7 +11,7 @@ namespace pysvm::linear {
 
 template <class Math>
 struct TubeRow {
-  using Number = Math::Number;
+  using Number = typename Math::Number;
   static constexpr double tiny = std::numeric_limits<double>::min();
   /// An open end. Unlike infinity, zero times it is zero.
   static constexpr double far = std::numeric_limits<double>::max() / 4;
