@@ -22,7 +22,7 @@ class Training {
 
   Model run() {
     context_->progress.problems = pairs_.size();
-    const bool has_grace = pairs_.workload().largest_rows <= tuning.stopping.most_late_rows;
+    const bool has_grace = pairs_.workload().largest_rows <= tuning.stopping.most_graced_rows;
     const bool finished = context_->team.run_until(cut_off(*context_, has_grace), [&] {
       // Going on after max_time, the pairs that it left out come first.
       if (request_->warm_start) fit_pairs(false);
