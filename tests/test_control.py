@@ -45,8 +45,7 @@ def test_max_time_gives_a_model_and_warm_start_goes_on_from_it(name):
     while fit_noting_warning(model, X, y):
         objectives.append(model.objective_.sum())
         assert len(objectives) < 500
-    for first in np.compress(~np.isnan(objectives), objectives)[:1]:  # a busy machine measures none
-        assert model.objective_.sum() < first
+    assert model.objective_.sum() < objectives[0]
     assert_optimal(model, X, y)
 
 
