@@ -23,6 +23,7 @@ CORE_LAYERS = [
 SOLVER_SEAM = {
     "kernel/operator.hpp", "kernel/block.hpp", "kernel/row_cache.hpp", "kernel/error_bound.hpp",
     "plan/solver_plan.hpp", "plan/tuning.hpp", "plan/linear_tuning.hpp",
+    "plan/locality_tuning.hpp",
 }  # fmt: skip
 
 

@@ -32,6 +32,13 @@ struct BoundedSums {
     values[k] = value;
     widen(k, error + roundoff<double> * std::abs(value));
   }
+
+  /// Adds sum k of `part` to sum positions[k].
+  void add(IndexSpan positions, const BoundedSums& part) {
+    for (Index k = 0; k < part.size(); ++k) {
+      update(positions[k], values[positions[k]] + part.values[k], part.errors[k]);
+    }
+  }
 };
 
 }  // namespace pysvm

@@ -22,7 +22,10 @@ class BoxTree {
 
   Index leaves() const { return std::ssize(leaves_); }
   /// Positions in `rows`, in order.
-  IndexSpan members(Index leaf) const { return members_of(nodes_[leaves_[leaf]]); }
+  IndexSpan members(Index leaf) const {
+    const Node& node = nodes_[leaves_[leaf]];
+    return IndexSpan(members_).subspan(node.first, node.last - node.first);
+  }
   Box box(Index leaf) const { return {corners(leaves_[leaf]), corners(leaves_[leaf]) + length_}; }
 
   /// Calls visit(leaf) unless all of that leaf is further from all of `box` than the reach.
@@ -45,9 +48,6 @@ class BoxTree {
     Place link = 0;  ///< Its number as a leaf, or else the first of its two children.
   };
 
-  IndexSpan members_of(const Node& node) const {
-    return IndexSpan(members_).subspan(node.first, node.last - node.first);
-  }
   double* corners(Index node) const { return &boxes_[2 * node * length_]; }
   void grow(const Matrix& matrix, IndexSpan rows, const LeafShape& shape, Team& team);
   void measure_boxes(const Matrix& matrix, IndexSpan rows, Team& team);

@@ -7,16 +7,19 @@
 namespace pysvm {
 namespace {
 
-constexpr const Locality& locality = tuning.locality;
+constexpr const LocalityTuning& locality = tuning.locality;
 
 /// One feature of some rows. The loop over dense rows is tight, so that its cache misses overlap.
 Values column_of(const Matrix& matrix, IndexSpan rows, Feature feature) {
   Values column(rows.size());
   visit_values(matrix.element, matrix.values, [&](const auto* values) {
-    for (Index k = 0; k < std::ssize(rows) && !matrix.is_csr(); ++k) {
-      column[k] = values[matrix.stored_row(rows[k]) * matrix.columns + feature];
+    if (!matrix.is_csr()) {
+      for (Index k = 0; k < std::ssize(rows); ++k) {
+        column[k] = values[matrix.stored_row(rows[k]) * matrix.columns + feature];
+      }
+      return;
     }
-    for (Index k = 0; k < std::ssize(rows) && matrix.is_csr(); ++k) {
+    for (Index k = 0; k < std::ssize(rows); ++k) {
       const std::int64_t* span = matrix.offsets + matrix.stored_row(rows[k]);
       const Feature* end = matrix.features + span[1];
       const Feature* found = std::lower_bound(matrix.features + span[0], end, feature);

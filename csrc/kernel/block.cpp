@@ -102,12 +102,16 @@ void Block<T>::copy_from(const T* parent_row, T* row) const {
   std::fill(row + size(), row + padded<T>(size()), T{0});
 }
 
-/// Completes a row, of which the writer knows only the points' part.
 template <class T>
 void Block<T>::write_slack(Index v, T* row) const {
-  if (slack_.count == 0) return;
-  std::fill(row + (is_slack(v) ? 0 : points_.size()), row + padded<T>(size()), T{0});
-  if (is_slack(v)) row[v] = static_cast<T>(slack_.curvature);
+  std::fill_n(row, padded<T>(size()), T{0});
+  row[v] = static_cast<T>(slack_.curvature);
+}
+
+/// Completes a point's row, of which the writer knows only the points' part.
+template <class T>
+void Block<T>::clear_slack(T* row) const {
+  if (slack_.count > 0) std::fill(row + points_.size(), row + padded<T>(size()), T{0});
 }
 
 template <class T>
@@ -115,10 +119,12 @@ const T* Block<T>::fetch_one(Index v) {
   T* row = cache_.insert(v);
   if (const T* source = parent_row(v)) {
     copy_from(source, row);
-  } else if (!is_slack(v)) {
+  } else if (is_slack(v)) {
+    write_slack(v, row);
+  } else {
     writer().write(points_.subspan(v, 1), &row, *team_);
+    clear_slack(row);
   }
-  write_slack(v, row);
   return row;
 }
 
@@ -129,7 +135,7 @@ Vec<const T*> Block<T>::fetch(IndexSpan variables) {
   cache_.expect(std::count_if(variables.begin(), variables.end(), is_missing));
 
   const bool copying_pays = parent_ != nullptr && plan_->copies_rows(parent_->size(), size());
-  Vec<T*> rows;
+  Vec<const T*> rows;
   Vec<std::pair<const T*, T*>> copies;
   Indices new_points;
   Vec<T*> new_rows;
@@ -139,7 +145,9 @@ Vec<const T*> Block<T>::fetch(IndexSpan variables) {
       row = cache_.insert(key(v));
       if (const T* source = copying_pays ? parent_row(v) : nullptr) {
         copies.emplace_back(source, row);
-      } else if (!is_slack(v)) {
+      } else if (is_slack(v)) {
+        write_slack(v, row);
+      } else {
         new_points.push_back(points_[v]);
         new_rows.push_back(row);
       }
@@ -153,8 +161,8 @@ Vec<const T*> Block<T>::fetch(IndexSpan variables) {
                       }
                     });
   if (!new_rows.empty()) writer().write(new_points, new_rows.data(), *team_);
-  for (Index k = 0; k < std::ssize(rows); ++k) write_slack(variables[k], rows[k]);
-  return {rows.begin(), rows.end()};
+  for (T* row : new_rows) clear_slack(row);
+  return rows;
 }
 
 template <class T>

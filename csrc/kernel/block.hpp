@@ -71,6 +71,7 @@ class Block {
   Vec<const T*> fetch(IndexSpan variables);
   const T* parent_row(Index v) const;
   void write_slack(Index v, T* row) const;
+  void clear_slack(T* row) const;
   void copy_from(const T* parent_row, T* row) const;
   RowWriter<T>& writer();
   Index lend_budget(Index rows);

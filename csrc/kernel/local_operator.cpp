@@ -6,7 +6,7 @@
 namespace pysvm {
 namespace {
 
-constexpr const Locality& locality = tuning.locality;
+constexpr const LocalityTuning& locality = tuning.locality;
 
 }  // namespace
 
@@ -27,10 +27,7 @@ BoundedSums LocalOperator::multiply_nearby(IndexSpan rows, const Combination& co
                           ValueSpan(columns.coefficients).subspan(start, count), factors, team);
     const auto add = [&](Index first, Index last) {
       const IndexSpan own = IndexSpan(order).subspan(first, last - first);
-      const BoundedSums part = sum(points(), take(rows, own), factors, &cells);
-      for (Index k = 0; k < part.size(); ++k) {
-        sums.update(own[k], sums.values[own[k]] + part.values[k], part.errors[k]);
-      }
+      sums.add(own, sum(points(), take(rows, own), factors, &cells));
     };
     team.for_ranges(sums.size(), local_task_rows(sums.size()), real(count), add);
   }

@@ -37,9 +37,7 @@ BoundedSums LocalSum<T>::operator()(const Points& source, IndexSpan rows,
     } else {
       sum.add(source, take(rows, positions), factors, part.values.data(), part.errors.data());
     }
-    for (Index k = 0; k < part.size(); ++k) {
-      sums.update(positions[k], sums.values[positions[k]] + part.values[k], part.errors[k]);
-    }
+    sums.add(positions, part);
     note_kernel_values(part.size() * leaves_[leaf]->columns.size());
   }
   for (Index k = 0; k < sums.size(); ++k) sums.widen(k, left_out_);

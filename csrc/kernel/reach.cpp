@@ -8,7 +8,7 @@
 namespace pysvm {
 namespace {
 
-constexpr const Locality& locality = tuning.locality;
+constexpr const LocalityTuning& locality = tuning.locality;
 
 Indices random_rows(const Matrix& matrix, Index count, std::uint64_t draws) {
   Indices rows(count);

@@ -3,7 +3,7 @@
 namespace pysvm {
 namespace {
 
-constexpr const Locality& locality = tuning.locality;
+constexpr const LocalityTuning& locality = tuning.locality;
 
 }  // namespace
 
