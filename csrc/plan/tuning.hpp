@@ -361,9 +361,10 @@ struct Stopping {
   std::chrono::milliseconds grace{60};
   /// A fit whose set-up has used up all its time still gets this long, for a first round.
   std::chrono::milliseconds first_round{20};
-  /// A problem of more rows gets no grace, since it needs that time for winding up.
-  Index most_graced_rows = 250'000;
-  /// One of more rows than this takes too long even to pose, so it is not begun late.
+  /// A model with room for more coefficients gets no grace, since it needs that time for winding
+  /// up.
+  Index most_graced_coefficients = 250'000;
+  /// A problem of more rows than this takes too long even to pose, so it is not begun late.
   Index most_late_rows = 1'000'000;
   /// A dot table is of no use until it is whole, so it gets just a part of the time.
   int table_time_divisor = 2;

@@ -22,7 +22,8 @@ class Training {
 
   Model run() {
     context_->progress.problems = pairs_.size();
-    const bool has_grace = pairs_.workload().largest_rows <= tuning.stopping.most_graced_rows;
+    const bool has_grace = std::ssize(pairs_.members()) * coefficient_rows(pairs_.classes()) <=
+                           tuning.stopping.most_graced_coefficients;
     const bool finished = context_->team.run_until(cut_off(*context_, has_grace), [&] {
       // Going on after max_time, the pairs that it left out come first.
       if (request_->warm_start) fit_pairs(false);
