@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 from pysvm import SVC, SVCCV, SVR
 
 
-def waves(name, rows=6500, features=2, seed=0):
+def waves(name, rows=8500, features=2, seed=0):
     rng = np.random.default_rng(seed)
     X = rng.random((rows, features))
     y = np.sin(20 * X).prod(axis=1) + 0.2 * rng.standard_normal(rows)
@@ -33,8 +33,8 @@ def swept(model, X, y, weights=None):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_fit_is_optimal(name):
-    X, y = waves(name)
-    weights = np.random.default_rng(0).choice([0, 0.5, 1, 3], len(X))
+    X, y = waves(name, 9000)
+    weights = np.random.default_rng(0).choice([0, 0.5, 1, 3], len(X), p=[0.04, 0.32, 0.32, 0.32])
     model = make(name, gamma=1000)
     swept(model, X, y, weights)
     assert_optimal(model, X, y, weights)
@@ -63,15 +63,15 @@ def test_awkward_rows_give_the_optimum(flaw):
 @pytest.mark.parametrize("name", ["SVC", "SVR", "NuSVR"])
 @pytest.mark.parametrize("C", [1e-8, 1e-3, 1e4])
 def test_any_c_gives_the_optimum(name, C):
-    X, y = waves(name, 4500, 4)
+    X, y = waves(name, 4200 if name == "NuSVR" else 8300, 4)
     model = make(name, C=C, gamma=1000)
     assert "local sums" in traced(model.fit, X, y)[1].paths
     assert_optimal(model, X, y)
 
 
 def test_three_classes_and_a_fine_tolerance():
-    X, y = waves("SVR")
-    labels = np.digitize(y, [-0.2, 0.2])
+    X, y = waves("SVR", 9500)
+    labels = np.digitize(y, [0, 0.9])
     model = SVC(gamma=1000, tol=1e-8)
     swept(model, X, labels)
     assert_optimal(model, X, labels)
@@ -89,13 +89,14 @@ def test_threads_cache_and_container_do_not_change_a_bit():
 
 
 @pytest.mark.parametrize("name", ["NuSVC", "SVR"])
-@pytest.mark.parametrize("limit", [{"max_iter": 7000}, {"max_time": 0.01}])
+@pytest.mark.parametrize("limit", [{"max_iter": 12_000}, {"max_time": 0.01}])
 def test_a_fit_that_is_cut_short_keeps_its_sums(name, limit):
     X, y = waves(name)
     model = make(name, gamma=3000, tol=1e-9, **limit)
-    message = fit_noting_warning(model, X, y)
+    message, trace = traced(fit_noting_warning, model, X, y)
     assert abs(model.dual_coef_.sum()) <= 1e-9 * np.abs(model.dual_coef_).sum()
     if "max_iter" in limit:
+        assert "sweeps" in trace.paths
         assert "max_iter" in message
         assert model.n_iter_ == limit["max_iter"]
         assert check_model(model, X, y)[0].infeasibility < 1e-9
@@ -109,7 +110,7 @@ def test_a_warm_start_reaches_the_new_optimum():
 
 
 def test_a_search_scores_as_plain_fits_do():
-    X, y = waves("SVC", 9500)
+    X, y = waves("SVC")
     search = SVCCV(Cs=[1, 4], gammas=[2000], cv=3, tol=1e-7, refit=False)
     assert "sweeps" in traced(search.fit, X, y)[1].paths
     plain = GridSearchCV(SVC(gamma=2000, tol=1e-7), {"C": [1, 4]}, cv=3, refit=False).fit(X, y)

@@ -66,7 +66,7 @@ def bytes_too_wide_to_keep_packed():
 
 @case("sweeps", "local sums")
 def narrow_kernel():
-    return optimal_fit(SVC(gamma=100), *sample("SVC", 6000, 2))
+    return optimal_fit(SVC(gamma=100), *sample("SVC", 8500, 2))
 
 
 @case("whole sum")

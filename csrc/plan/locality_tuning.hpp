@@ -41,11 +41,15 @@ struct LocalityTuning {
   /// A sum's rounding error comes from about this many terms.
   double noisy_terms = 2000;
 
-  /// A smaller block is better off with working sets of the worst violators.
-  Index least_swept = 2500;
-  /// So is one with few free variables, since its sum then barely answers to the bias.
-  Index least_free = 200;
-  Index least_free_to_go_on = 100;
+  /// A smaller block is better off with working sets of the worst violators. So is one with few
+  /// free variables, since its sum then barely answers to the bias.
+  struct Threshold {
+    Index variables;
+    Index free;
+  };
+  Threshold to_start{8192, 200};
+  /// Stopping means restoring the sums, which opens the gap.
+  Threshold to_go_on{2500, 100};
   Index set_size = 1280;
   /// Cuts move by up to this share, so that neighbours whom one sweep parts meet in the next.
   double jitter = 0.4;

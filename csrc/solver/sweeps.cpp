@@ -9,12 +9,12 @@ constexpr const LocalityTuning& locality = tuning.locality;
 
 template <class T>
 bool Sweeps<T>::suit(const Variables& variables, const Block<T>& block) const {
+  const LocalityTuning::Threshold& least = sums_ ? locality.to_go_on : locality.to_start;
   // The sets of a round share out the steps that are left, and none may go without.
-  return block.matrix().neighbours() != nullptr && block.size() >= locality.least_swept &&
+  return block.matrix().neighbours() != nullptr && block.size() >= least.variables &&
          restorations_ < locality.most_restorations && sweeps_ < locality.most_sweeps &&
          options_->most_steps - effort_->steps >= block.size() &&
-         std::ssize(variables.free_variables()) >=
-             (sums_ ? locality.least_free_to_go_on : locality.least_free);
+         std::ssize(variables.free_variables()) >= least.free;
 }
 
 template <class T>
