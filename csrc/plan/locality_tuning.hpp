@@ -50,7 +50,11 @@ struct LocalityTuning {
   Threshold to_start{8192, 200};
   /// Stopping means restoring the sums, which opens the gap.
   Threshold to_go_on{2500, 100};
-  Index set_size = 1280;
+  /// Each sweep computes a set's block afresh. So a set is small where points act alone, and grows
+  /// with the number that each acts on. That is estimated from so many rows.
+  double lone_set = 300;
+  Index largest_set = 1280;
+  Index crowding_rows = 32;
   /// Cuts move by up to this share, so that neighbours whom one sweep parts meet in the next.
   double jitter = 0.4;
   /// Sets are solved side by side if no kernel value between them is larger.
@@ -62,10 +66,8 @@ struct LocalityTuning {
   double set_gap_share = 0.005;
   Index set_rounds = 24;
   double set_tolerance_share = 0.4;
-  /// The penalty on the sums, over the inverse of their response to the bias. That is estimated
-  /// from so many rows.
+  /// The penalty on the sums, over the inverse of their response to the bias.
   double stiffness = 2;
-  Index response_rows = 32;
   /// A slack can move far enough to shift the bias by so many gaps. More would cost it digits.
   double slack_gaps = 100;
   /// Working sets finish a descent that has restored its sums this often, or swept this long.

@@ -43,7 +43,7 @@ double BlockPlan::smo_step_cycles(Index size) const {
 }
 
 Index BlockPlan::set_cache_bytes() const {
-  constexpr Index size = padded<float>(tuning.locality.set_size + 1);
+  constexpr Index size = padded<float>(tuning.locality.largest_set + 1);
   return std::min(cache_bytes, size * size * bytes_of(precision));
 }
 
@@ -72,6 +72,11 @@ double SolverPlan::smo_trial_steps(Index variables, Index pieces) const {
   const double rounds =
       costs.round_share + real(variables) * (1 + dot_cycles) * costs.round_variable;
   return algorithm.smo_trial_share * interior / (costs.smo_step + rounds);
+}
+
+Index neighbourhood_size(double crowding) {
+  constexpr const LocalityTuning& locality = tuning.locality;
+  return static_cast<Index>(std::min(locality.lone_set * crowding, real(locality.largest_set)));
 }
 
 double newton_step_cycles(Index count) {

@@ -87,6 +87,9 @@ struct SolverPlan {
   double smo_trial_steps(Index variables, Index pieces) const;
 };
 
+/// The most variables in a set of neighbours, if a free one acts on `crowding` of its kind.
+Index neighbourhood_size(double crowding);
+
 /// The rough cost of starting Newton steps on `count` variables, and of each step.
 double newton_start_cycles(Index count);
 double newton_step_cycles(Index count);

@@ -1,28 +1,6 @@
 #include "solver/loose_sums.hpp"
 
 namespace pysvm {
-namespace {
-
-/// By how much the sum changes with the bias: about the number of points that act independently,
-/// which is the sum of the inverses of the matrix's row sums.
-double response(const KernelOperator& matrix, IndexSpan points, Team& team) {
-  const Index count = std::ssize(points);
-  Combination ones(count);
-  for (const Place point : points) ones.add(point, 1);
-  Indices rows(tuning.locality.response_rows);
-  for (Index k = 0; k < std::ssize(rows); ++k) rows[k] = points[scramble(k) % count];
-  double inverses = 0;
-  for (const double sum : matrix.multiply(Precision::float32, rows, ones, team).values) {
-    inverses += sum > 1 ? 1 / sum : 1;
-  }
-  return inverses * real(count) / real(std::ssize(rows));
-}
-
-}  // namespace
-
-void LooseSums::start_sweep(const KernelOperator& matrix, IndexSpan free_points, Team& team) {
-  penalty_ = tuning.locality.stiffness / response(matrix, free_points, team);
-}
 
 Move LooseSums::restore(Variables& variables) {
   Values beta = variables.beta();

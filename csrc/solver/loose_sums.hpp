@@ -6,7 +6,7 @@
 // any other. After each sweep, b takes in rho e, which draws e to zero.
 #pragma once
 
-#include "kernel/block.hpp"
+#include "plan/tuning.hpp"
 #include "solver/variables.hpp"
 
 namespace pysvm {
@@ -16,8 +16,8 @@ class LooseSums {
   /// The sums must hold now.
   explicit LooseSums(const Variables& variables) : multipliers_(variables.biases()) {}
 
-  /// Suits the penalty to the points whose variables are free. There must be some.
-  void start_sweep(const KernelOperator& matrix, IndexSpan free_points, Team& team);
+  /// `response` is about how much a sum changes with its bias.
+  void start_sweep(double response) { penalty_ = tuning.locality.stiffness / response; }
 
   PerGroup biases() const {
     return {multipliers_[0] + penalty_ * excess_[0], multipliers_[1] + penalty_ * excess_[1]};

@@ -5,6 +5,20 @@ namespace {
 
 constexpr const LocalityTuning& locality = tuning.locality;
 
+/// About how many of some points act independently: the sum of the inverses of their row sums.
+double independent_points(const KernelOperator& matrix, IndexSpan points, Team& team) {
+  const Index count = std::ssize(points);
+  Combination ones(count);
+  for (const Place point : points) ones.add(point, 1);
+  Indices rows(locality.crowding_rows);
+  for (Index k = 0; k < std::ssize(rows); ++k) rows[k] = points[scramble(k) % count];
+  double inverses = 0;
+  for (const double sum : matrix.multiply(Precision::float32, rows, ones, team).values) {
+    inverses += sum > 1 ? 1 / sum : 1;
+  }
+  return inverses * real(count) / real(std::ssize(rows));
+}
+
 }  // namespace
 
 template <class T>
@@ -21,13 +35,16 @@ template <class T>
 void Sweeps<T>::sweep(Variables& variables, const Block<T>& block, double gap, double tolerance) {
   note("sweeps");
   LooseSums& sums = sums_ ? *sums_ : sums_.emplace(variables);
-  sums.start_sweep(block.matrix(), take(block.points(), variables.free_variables()), block.team());
+  const Indices free = take(block.points(), variables.free_variables());
+  const double independent = independent_points(block.matrix(), free, block.team());
+  sums.start_sweep(independent);
+  const Index set_size = neighbourhood_size(real(std::ssize(free)) / independent);
   const double near = locality.near_share * gap;
   const auto [first, second] = sums.biases();
   const Indices chosen = variables.reaching(
       {.up = {first - near, second - near}, .down = {first + near, second + near}});
-  Vec<Round> rounds = block.matrix().neighbours()->rounds(
-      take(block.points(), chosen), locality.set_size, ++sweeps_, block.team());
+  Vec<Round> rounds = block.matrix().neighbours()->rounds(take(block.points(), chosen), set_size,
+                                                          ++sweeps_, block.team());
   for (Round& sets : rounds) {
     for (Indices& set : sets) set = take(chosen, set);
   }

@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "kernel/block.hpp"
 #include "solver/loose_sums.hpp"
 #include "solver/options.hpp"
 
