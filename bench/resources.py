@@ -1,10 +1,7 @@
-"""What a fit costs beside time: memory, cores and arithmetic. And how long the import takes."""
+"""What a fit costs beside time: memory, cores and arithmetic."""
 
 import argparse
 import multiprocessing
-import re
-import subprocess
-import sys
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -14,7 +11,7 @@ import scipy.sparse as sp
 from isolation import measure, megabytes, memory_bound
 from report import markdown
 from sklearn.model_selection import GridSearchCV
-from timing import best_time, duration
+from timing import best_time
 from workloads import fit_call, generated_classes, workloads
 
 import pysvm
@@ -80,14 +77,6 @@ def grid_search_ratio(data):
     return one / default
 
 
-def import_seconds():
-    command = [sys.executable, "-X", "importtime", "-c", "import sklearn, pysvm"]
-    logs = [
-        subprocess.run(command, capture_output=True, text=True, check=True).stderr for _ in range(5)
-    ]
-    return min(int(re.search(r"(\d+) \| pysvm\n", log)[1]) for log in logs) / 1e6
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="a folder of public data")
@@ -111,7 +100,6 @@ def main():
     model = pysvm.SVC().fit(data.X[:50_000], data.y[:50_000])
     growth = measure(lambda: partial(model.predict, data.X), patience=0).megabytes
     print(f"Predicting {len(data.X):,} rows on {len(model.support_):,} vectors: {growth:.0f} MB")
-    print(f"import pysvm, after sklearn: {duration(import_seconds())}")
 
 
 if __name__ == "__main__":

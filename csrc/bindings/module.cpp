@@ -31,7 +31,8 @@ PYBIND11_MODULE(_core, module) {
 
   bindings::register_training(module);
   bindings::register_prediction(module);
-  bindings::register_linear(module);
+  bindings::register_linear_training(module);
+  bindings::register_linear_scores(module);
   bindings::register_helpers(module);
   bindings::register_tracing(module);
 }

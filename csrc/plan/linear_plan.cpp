@@ -55,10 +55,6 @@ LinearPlan plan_linear(const LinearFacts& data, LossFacts loss, const Resources&
   return plan;
 }
 
-bool repays_transposing(Index rows, Index coefficients) {
-  return rows >= linear.transposed_rows || coefficients <= linear.few_coefficients;
-}
-
 Index parts_for(double cycles, Index length) {
   const double least =
       std::max(linear.least_part_cycles, linear.part_cycles_for_each_value * real(length));

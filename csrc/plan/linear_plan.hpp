@@ -35,9 +35,6 @@ struct LinearPlan {
 
 LinearPlan plan_linear(const LinearFacts& data, LossFacts loss, const Resources& resources);
 
-/// Whether to copy coefficients into the order that these dense rows need.
-bool repays_transposing(Index rows, Index coefficients);
-
 /// Into how many parts to cut work of this cost, if each part needs a sum of that length.
 Index parts_for(double cycles, Index length);
 

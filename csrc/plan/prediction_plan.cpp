@@ -39,6 +39,10 @@ PredictionPlan plan_prediction(const DataProfile& support, const KernelTraits& k
   return plan;
 }
 
+bool repays_transposing(Index rows, Index coefficients) {
+  return rows >= tuning.linear.transposed_rows || coefficients <= tuning.linear.few_coefficients;
+}
+
 Trace::Choices describe(const PredictionPlan& plan) {
   return {{"prediction layout", name_of(plan.points.layout)},
           {"prediction", plan.through_normals ? "normals" : "kernel sums"}};

@@ -20,6 +20,9 @@ struct PredictionPlan {
 PredictionPlan plan_prediction(const DataProfile& support, const KernelTraits& kernel,
                                Index classes, Index pairs);
 
+/// Whether to copy a linear model's coefficients into the order that these dense rows need.
+bool repays_transposing(Index rows, Index coefficients);
+
 /// The plan in words, for a trace.
 Trace::Choices describe(const PredictionPlan& plan);
 

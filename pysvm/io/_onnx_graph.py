@@ -129,3 +129,10 @@ class Graph:
             producer_name="pysvm",
             producer_version=__version__,
         )
+
+
+def zero_if_finite(graph: Graph, rows: str) -> str:
+    """ONNX cannot raise, but a runtime stops at an index out of range, and names the node."""
+    is_bad = graph("IsNaN", graph("ReduceSum", graph("Sub", rows, rows), keepdims=0))
+    index = graph("Cast", is_bad, to=TensorProto.INT64)
+    return graph("Gather", [0.0], index, name="Input X contains NaN or infinity")

@@ -6,12 +6,11 @@ No product here is scaled by a single number, since onnxruntime would fold that 
 
 import numpy as np
 import scipy.sparse as sp
-from onnx import TensorProto
 
 from pysvm._model.fitted import FittedModel
 from pysvm._model.prediction import normals
 from pysvm._typing import Matrix
-from pysvm.io._onnx_graph import Graph
+from pysvm.io._onnx_graph import Graph, zero_if_finite
 
 #: Where gamma times a square is larger, |x|^2 - 2 x.v + |v|^2 would lose over three digits.
 _LARGEST_EXPANDED_TERM = 1e3
@@ -57,13 +56,6 @@ def _kernel_values(graph: Graph, rows: str, model: FittedModel) -> str:
         )
     arguments = graph("Add", graph.times(rows, gamma * model.vectors.T), coef0)
     return graph("Tanh", arguments) if name == "sigmoid" else graph("Pow", arguments, float(degree))
-
-
-def zero_if_finite(graph: Graph, rows: str) -> str:
-    """ONNX cannot raise, but a runtime stops at an index out of range, and names the node."""
-    is_bad = graph("IsNaN", graph("ReduceSum", graph("Sub", rows, rows), keepdims=0))
-    index = graph("Cast", is_bad, to=TensorProto.INT64)
-    return graph("Gather", [0.0], index, name="Input X contains NaN or infinity")
 
 
 def pair_values(graph: Graph, rows: str, model: FittedModel) -> str:

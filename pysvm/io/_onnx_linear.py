@@ -7,8 +7,7 @@ import onnx
 
 from pysvm._model.linear import LinearModel
 from pysvm._typing import Array
-from pysvm.io._onnx_graph import Graph, tensor
-from pysvm.io._onnx_kernels import zero_if_finite
+from pysvm.io._onnx_graph import Graph, tensor, zero_if_finite
 from pysvm.io._onnx_outputs import storable_labels
 
 
