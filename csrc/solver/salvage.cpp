@@ -24,8 +24,8 @@ PerGroup sampled_biases(const Problem& problem, const KernelOperator& matrix, In
     for (Index k = 0; k < count; ++k) sample.push_back(members[k * std::ssize(members) / count]);
   }
   Team alone(1);
-  if (variables.residuals.size() != n)
-    variables.residuals = BoundedSums(n);  // only the sample's are read
+  // Only the sample's residuals are read, so the others may be stale.
+  if (variables.residuals.size() != n) variables.residuals = BoundedSums(n);
   Certifier{matrix, points, alone}.recompute(Recheck::float64, sample, problem.target,
                                              variables.beta(), variables.residuals);
   return Variables(variables, sample).biases();
