@@ -11,6 +11,7 @@ from reference import assert_optimal
 from sklearn.datasets import load_digits
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
+from sklearn.preprocessing import scale
 
 from pysvm import SVC, SVCCV, SVR, LinearSVC, LinearSVR, NuSVR, OneClassSVM, _core
 
@@ -47,6 +48,27 @@ def tiny():
 @case("float32", "working sets", "shrinking", "recheck")
 def many_rows():
     return optimal_fit(SVC(), *sample("SVC", 4000, 6))
+
+
+@case("listed features")
+def scaled_categories():
+    X, y = sample("SVC", 2500)
+    X = scale(np.hstack([X, np.eye(150)[np.arange(2500) % 150]]))
+    model = SVC()
+    trace = optimal_fit(model, X, y)
+    one_by_one = [model.decision_function([row])[0] for row in X[:20]]
+    assert_array_equal(one_by_one, model.decision_function(X)[:20])
+    return trace
+
+
+@case("mirrored product")
+def start_with_many_support_vectors():
+    return optimal_fit(OneClassSVM(), *sample("SVC", 3000))
+
+
+@case("start from a sample")
+def many_noisy_rows():
+    return optimal_fit(OneClassSVM(nu=0.03), *sample("SVC", 40_000, 3))
 
 
 @case("cached rows")

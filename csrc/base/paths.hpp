@@ -12,6 +12,7 @@ inline constexpr auto path_names = std::to_array<std::string_view>({
     // Layouts
     "dense panels",
     "sliced rows",
+    "listed features",
     "sparse panels",
     "inverted index",
     "common columns",
@@ -25,9 +26,11 @@ inline constexpr auto path_names = std::to_array<std::string_view>({
     "far points",
     "vanishing tile",
     "local sums",
+    "mirrored product",
     // The solver
     "float32",
     "float64",
+    "start from a sample",
     "direct",
     "working sets",
     "sweeps",

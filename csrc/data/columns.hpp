@@ -32,6 +32,8 @@ class Columns {
     PointTile<T> tile;
     PointTile<T> spare;
     Buffer<T> panel;
+    simd::FeatureLists lists;  ///< It has no bytes unless they pay.
+    Buffer<std::uint8_t> list_bytes;
   };
 
   explicit Columns(IndexSpan chosen) : chosen_(chosen) {}

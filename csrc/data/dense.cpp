@@ -36,10 +36,16 @@ class DenseColumns final : public Columns<T> {
   }
 
   void load(Rows& rows) const override {
-    if (!takes_slices()) as<DensePoints>(*rows.source).load(rows.chosen, {0, features_}, rows.tile);
+    if (takes_slices()) return;
+    as<DensePoints>(*rows.source).load(rows.chosen, {0, features_}, rows.tile);
+    if (panels_.data() != nullptr && this->size() >= tuning.data.least_listed_columns) list(rows);
   }
 
   void dots(Rows& rows, Index first, simd::Tile<T> out) const override {
+    if (rows.lists.bytes != nullptr) {
+      return simd::ops<T>().listed_dots(rows.tile.dense, rows.lists,
+                                        {&panels_[first * features_], features_, out.columns}, out);
+    }
     if (!takes_slices()) return add_slice({0, features_}, rows, first, out);
     for (Index f = 0; f < features_; f += slice_length) {
       const simd::Slice slice{f, std::min(slice_length, features_ - f)};
@@ -54,6 +60,23 @@ class DenseColumns final : public Columns<T> {
   static_assert(slice_length % simd::dot_run == 0, "the error bound counts whole runs");
 
   bool takes_slices() const { return features_ > 2 * slice_length; }
+
+  /// Centring turns a column's usual value into zero, which a product can pass over. The first
+  /// block of rows shows whether that pays.
+  void list(Rows& rows) const {
+    const simd::Tile<T> tile = rows.tile.dense;
+    const Index runs = ceil_div(features_, simd::dot_run);
+    const Index bytes =
+        ceil_div(tile.rows, simd::block_rows) * runs * simd::FeatureLists::list_bytes;
+    const simd::FeatureLists lists{rows.list_bytes.reserve(bytes), runs};
+    const Index glanced = std::min<Index>(simd::block_rows, tile.rows);
+    const Index listed = simd::ops<T>().list_features(tile, 0, glanced, lists);
+    rows.lists = {};
+    if (real(listed) > tuning.data.most_listed_share * real(features_)) return;
+    note("listed features");
+    simd::ops<T>().list_features(tile, glanced, tile.rows, lists);
+    rows.lists = lists;
+  }
 
   /// Writes some features of the panel that starts at column `first`. `tile` is scratch memory.
   void pack(Index first, simd::Slice features, PointTile<T>& tile, T* panel) const {

@@ -220,10 +220,7 @@ void Block<T>::subtract_at(IndexSpan rows, IndexSpan columns, ValueSpan coeffici
   for (Index j = 0; j < std::ssize(columns); ++j) {
     combination.add(points_[columns[j]], coefficients[j]);
   }
-  const auto product = [&](IndexSpan points) {
-    return matrix_->multiply(precision_of<T>, points, combination, *team_);
-  };
-  subtract_product(std::ref(product), points_, rows, target);
+  subtract_product(*matrix_, precision_of<T>, combination, points_, rows, target, *team_);
 }
 
 template class Block<float>;

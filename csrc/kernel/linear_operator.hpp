@@ -13,6 +13,7 @@ class LinearOperator final : public TiledOperator {
   /// Always in float64.
   BoundedSums multiply(Precision precision, IndexSpan rows, const Combination& columns,
                        Team& team) const override;
+  const Mirror* mirror() const override { return nullptr; }
   const RowMatrix* factor() const override { return vectors_; }
 
  private:

@@ -4,6 +4,37 @@
 #include "simd/ops.hpp"
 
 namespace pysvm {
+namespace {
+
+bool may_mirror(Index rows, Index columns) {
+  const auto [fewer, more] = std::minmax(rows, columns);
+  return fewer >= tuning.algorithm.least_mirrored && more <= 2 * tuning.memory.most_mirrored &&
+         fewer <= tuning.memory.most_mirrored &&
+         real(fewer) >= tuning.algorithm.least_mirrored_share * real(more);
+}
+
+/// A combination, parted by whether a column is also the point of one of some variables.
+struct Overlap {
+  static constexpr Place absent = -1;
+
+  Indices places;  ///< Of each point in `shared`.
+  Combination shared{0};
+  Combination rest{0};
+
+  Overlap(const Combination& columns, IndexSpan points, IndexSpan chosen, Index all_points)
+      : places(all_points, absent) {
+    Vec<bool> is_row(all_points);
+    for (const Index v : chosen) is_row[points[v]] = true;
+    for (Index j = 0; j < std::ssize(columns.points); ++j) {
+      const Place point = columns.points[j];
+      if (columns.coefficients[j] == 0) continue;
+      (is_row[point] ? shared : rest).add(point, columns.coefficients[j]);
+      if (is_row[point]) places[point] = static_cast<Place>(shared.points.size() - 1);
+    }
+  }
+};
+
+}  // namespace
 
 void Combination::add(Place point, double coefficient) {
   if (!points.empty() && points.back() == point) {
@@ -35,6 +66,36 @@ void subtract_product(const Product& product_of, IndexSpan points, IndexSpan cho
       previous = points[v];
       target.update(v, target.values[v] - product.values[k], product.errors[k]);
     }
+  }
+}
+
+void subtract_product(const KernelOperator& matrix, Precision precision, const Combination& columns,
+                      IndexSpan points, IndexSpan chosen, BoundedSums& target, Team& team) {
+  const auto subtract = [&](const Combination& some, IndexSpan variables) {
+    const auto product = [&](IndexSpan rows) {
+      return matrix.multiply(precision, rows, some, team);
+    };
+    if (!some.points.empty()) subtract_product(std::ref(product), points, variables, target);
+  };
+  const Mirror* mirror = matrix.mirror();
+  if (mirror == nullptr || !may_mirror(std::ssize(chosen), std::ssize(columns.points))) {
+    return subtract(columns, chosen);
+  }
+  const Overlap overlap(columns, points, chosen, std::ssize(matrix.error_scales().of_points));
+  if (std::ssize(overlap.shared.points) < tuning.algorithm.least_mirrored) {
+    return subtract(columns, chosen);
+  }
+  Indices inside;
+  Indices outside;
+  for (const Place v : chosen) {
+    (overlap.places[points[v]] == Overlap::absent ? outside : inside).push_back(v);
+  }
+  subtract(columns, outside);
+  subtract(overlap.rest, inside);
+  const BoundedSums own = mirror->multiply_own(precision, overlap.shared, team);
+  for (const Index v : inside) {
+    const Index k = overlap.places[points[v]];
+    target.update(v, target.values[v] - own.values[k], own.errors[k]);
   }
 }
 

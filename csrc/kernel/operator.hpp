@@ -57,6 +57,17 @@ class Neighbours {
   ~Neighbours() = default;
 };
 
+/// What an operator offers if it gains by using each value for its mirror image too.
+class Mirror {
+ public:
+  /// K[columns.points, :] times the combination.
+  virtual BoundedSums multiply_own(Precision precision, const Combination& columns,
+                                   Team& team) const = 0;
+
+ protected:
+  ~Mirror() = default;
+};
+
 class KernelOperator {
  public:
   KernelOperator() = default;
@@ -94,6 +105,7 @@ class KernelOperator {
 
   /// Z such that K = Z Z', or null if there is none at hand.
   virtual const RowMatrix* factor() const { return nullptr; }
+  virtual const Mirror* mirror() const { return nullptr; }
   /// Null unless the kernel is narrow.
   virtual const Neighbours* neighbours() const { return nullptr; }
 
@@ -111,6 +123,10 @@ using Product = std::function<BoundedSums(IndexSpan rows)>;
 /// repeats its neighbour costs nothing more.
 void subtract_product(const Product& product_of, IndexSpan points, IndexSpan chosen,
                       BoundedSums& target);
+
+/// The same for the operator's product with `columns`, by its mirror where that pays.
+void subtract_product(const KernelOperator& matrix, Precision precision, const Combination& columns,
+                      IndexSpan points, IndexSpan chosen, BoundedSums& target, Team& team);
 
 /// target -= coefficients[k] * rows[k], for each k.
 template <class T>

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "kernel/mirrored_product.hpp"
 #include "kernel/precise_product.hpp"
 #include "kernel/weighted_sum.hpp"
 #include "plan/tuning.hpp"
@@ -139,6 +140,13 @@ BoundedSums TiledOperator::multiply(Precision precision, IndexSpan rows, const C
                                     Team& team) const {
   return precision == Precision::float32 ? multiply_as<float>(rows, columns, team)
                                          : multiply_as<double>(rows, columns, team);
+}
+
+BoundedSums TiledOperator::multiply_own(Precision precision, const Combination& columns,
+                                        Team& team) const {
+  const auto product =
+      precision == Precision::float32 ? mirrored_product<float> : mirrored_product<double>;
+  return product(kernel_, *points_, columns, error_factors(precision), team);
 }
 
 BoundedSums TiledOperator::multiply_precisely(IndexSpan rows, const Combination& columns,

@@ -3,23 +3,26 @@
 namespace pysvm {
 
 template <class T>
-WeightedSum<T>::WeightedSum(const KernelColumns<T>& columns, ValueSpan coefficients,
-                            std::span<const float> factors)
-    : columns_(&columns), coefficients_(columns.packed->padded_size(), T{0}) {
-  for (Index j = 0; j < columns.size(); ++j) coefficients_[j] = static_cast<T>(coefficients[j]);
+Terms<T>::Terms(IndexSpan points, ValueSpan exact, std::span<const float> factors)
+    : coefficients(padded<T>(std::ssize(points)), T{0}) {
+  for (Index j = 0; j < std::ssize(points); ++j) coefficients[j] = static_cast<T>(exact[j]);
   if (factors.empty()) return;
-  const bool is_relative = columns.kernel.function().error_floor < 1;
-  if (is_relative) sizes_ = Buffer<T>(columns.packed->padded_size(), T{0});
-  for (Index j = 0; j < columns.size(); ++j) {
-    const double size = column_size<T>(coefficients[j], factors[columns.packed->chosen()[j]]);
-    total_size_ += size;
-    if (is_relative) sizes_[j] = static_cast<T>(size);
+  sizes = Buffer<T>(padded<T>(std::ssize(points)), T{0});
+  for (Index j = 0; j < std::ssize(points); ++j) {
+    const double size = column_size<T>(exact[j], factors[points[j]]);
+    total_size += size;
+    sizes[j] = static_cast<T>(size);
   }
 }
 
 template <class T>
+WeightedSum<T>::WeightedSum(const KernelColumns<T>& columns, ValueSpan coefficients,
+                            std::span<const float> factors)
+    : columns_(&columns), terms_(columns.packed->chosen(), coefficients, factors) {}
+
+template <class T>
 void WeightedSum<T>::add_tiles(const Points& source, IndexSpan rows, double* sums,
-                               double* size_sums) const {
+                               double* size_sums, const Observer& observe) const {
   const simd::Ops<T>& ops = simd::ops<T>();
   Evaluator<T> evaluator(source, *columns_);
   const Index length = std::min(evaluator.tile_height(), std::ssize(rows)) * padded<T>(1);
@@ -27,15 +30,16 @@ void WeightedSum<T>::add_tiles(const Points& source, IndexSpan rows, double* sum
   T* const partial_sizes = &partial[length];
   evaluator.for_each_tile(
       rows, 0, columns_->size(), [&](simd::Tile<T> tile, Index row, Index left) {
+        if (observe) observe(tile, row, left);
         for (Index first = left, last = 0; first < left + tile.columns; first = last) {
           last = std::min(left + tile.columns, first - first % run + run);
           const simd::Tile<T> part{tile.values + first - left, tile.rows, last - first,
                                    tile.stride};
           if (size_sums != nullptr) {
-            ops.accumulate_two(part, &coefficients_[first], partial.data(), &sizes_[first],
-                               partial_sizes);
+            ops.accumulate_two(part, &terms_.coefficients[first], partial.data(),
+                               &terms_.sizes[first], partial_sizes);
           } else {
-            ops.accumulate(part, &coefficients_[first], partial.data());
+            ops.accumulate(part, &terms_.coefficients[first], partial.data());
           }
           const bool is_end = last == columns_->packed->padded_size();
           if (last % run == 0 || is_end) ops.collect(partial.data(), tile.rows, sums + row);
@@ -49,24 +53,23 @@ void WeightedSum<T>::add_tiles(const Points& source, IndexSpan rows, double* sum
 
 template <class T>
 void WeightedSum<T>::add(const Points& source, IndexSpan rows, double* sums) const {
-  add_tiles(source, rows, sums, nullptr);
+  add_tiles(source, rows, sums, nullptr, {});
 }
 
 template <class T>
 void WeightedSum<T>::add(const Points& source, IndexSpan rows, std::span<const float> factors,
-                         double* sums, float* errors) const {
-  const bool is_relative = sizes_.data() != nullptr;
-  Values sizes(rows.size(), total_size_ * columns_->kernel.function().error_floor);
-  add_tiles(source, rows, sums, is_relative ? sizes.data() : nullptr);
-  // Each run's sum is rounded once more, as it joins the others in float64.
-  const double joining = roundoff<double> * static_cast<double>(ceil_div(columns_->size(), run));
+                         double* sums, float* errors, const Observer& observe) const {
+  const double floor = columns_->kernel.function().error_floor;
+  Values sizes(rows.size(), terms_.total_size * floor);
+  add_tiles(source, rows, sums, floor < 1 ? sizes.data() : nullptr, observe);
+  const Index runs = ceil_div(columns_->size(), run);
   for (Index k = 0; k < std::ssize(rows); ++k) {
-    errors[k] =
-        widened(errors[k], (roundoff<T> + joining / sum_roundings) * factors[rows[k]] * sizes[k] +
-                               joining * std::abs(sums[k]));
+    errors[k] = widened(errors[k], bound_of_sum<T>(sums[k], sizes[k], factors[rows[k]], runs));
   }
 }
 
+template struct Terms<float>;
+template struct Terms<double>;
 template class WeightedSum<float>;
 template class WeightedSum<double>;
 

@@ -9,9 +9,30 @@
 
 namespace pysvm {
 
+/// Coefficients as the loops read them, padded, with what each adds to a bound.
+template <class T>
+struct Terms {
+  Buffer<T> coefficients;
+  Buffer<T> sizes;  ///< Only with factors.
+  double total_size = 0;
+
+  Terms(IndexSpan points, ValueSpan exact, std::span<const float> factors);
+};
+
+/// The bound of a sum whose terms' sizes add up to `size`, and whose runs were joined by so many
+/// float64 additions.
+template <class T>
+double bound_of_sum(double sum, double size, float factor, Index joinings) {
+  const double joining = roundoff<double> * real(joinings);
+  return (roundoff<T> + joining / sum_roundings) * factor * size + joining * std::abs(sum);
+}
+
 template <class T>
 class WeightedSum {
  public:
+  /// Is shown each tile of values, with its first row and column.
+  using Observer = std::function<void(simd::Tile<T>, Index, Index)>;
+
   /// Borrows the columns. Bounds need `factors`, which has those of the columns' set of points.
   WeightedSum(const KernelColumns<T>& columns, ValueSpan coefficients,
               std::span<const float> factors = {});
@@ -20,17 +41,16 @@ class WeightedSum {
   void add(const Points& source, IndexSpan rows, double* sums) const;
   /// The same, and adds its bound to `errors`. `factors` has those of the points of `source`.
   void add(const Points& source, IndexSpan rows, std::span<const float> factors, double* sums,
-           float* errors) const;
+           float* errors, const Observer& observe = {}) const;
 
  private:
   static constexpr Index run = panels_in_a_run * simd::panel_width<T>;
 
-  void add_tiles(const Points& source, IndexSpan rows, double* sums, double* size_sums) const;
+  void add_tiles(const Points& source, IndexSpan rows, double* sums, double* size_sums,
+                 const Observer& observe) const;
 
   const KernelColumns<T>* columns_;
-  Buffer<T> coefficients_;
-  Buffer<T> sizes_;  // only where errors shrink with the kernel's values
-  double total_size_ = 0;
+  Terms<T> terms_;
 };
 
 }  // namespace pysvm

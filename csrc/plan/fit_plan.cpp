@@ -158,6 +158,10 @@ Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workloa
   plan.solver.allows_float32 = source.layout != Layout::table;
   plan.solver.most_copies =
       memory.free_copies + static_cast<Index>(memory.copied_share * real(work.largest_rows));
+  if (plan.form == Form::tiled) {
+    plan.solver.least_sampled_variables =
+        std::max(tuning.sampling.least_variables, plan.solver.float32.most_cached + 1);
+  }
   if (kernel.is_dot_product) plan_interior_point(plan.points, data.rows, plan.solver);
 
   const Index pieces = work.kernels * work.pairs;

@@ -68,6 +68,9 @@ struct SolverPlan {
   /// How many variables the nested parts of a problem may copy between them.
   Index most_copies = 0;
 
+  /// A problem of at least this many variables tries a sample first.
+  Index least_sampled_variables = unlimited;
+
   /// The interior-point method needs at least this many variables.
   Index least_interior_variables = unlimited;
   double interior_piece_cycles = 0;

@@ -144,6 +144,9 @@ struct Costs {
 struct DataTuning {
   /// How common the columns are is counted in this many rows.
   Index sampled_rows = 64;
+  /// Listing the features that dense rows use must spare enough of them, for enough columns.
+  double most_listed_share = 0.8;
+  Index least_listed_columns = 96;
   /// Panels hold the zeros too, so wide ones need at least this share of entries.
   double least_panel_density = 1.0 / 32;
   /// Panels of common columns must not outgrow the data, and must repay packing them.
@@ -237,6 +240,14 @@ struct Algorithm {
   /// Given rows are subtracted whole if more than this share of each is wanted.
   double whole_row_share = 0.5;
 
+  /// A product uses each value twice among the points that are both rows and columns, if they can
+  /// be this many, and this share of either. They are cut into at least so many strips, since the
+  /// squares on the diagonal gain nothing, and each strip into at most so many tasks.
+  Index least_mirrored = 512;
+  double least_mirrored_share = 0.125;
+  Index least_mirrored_strips = 12;
+  Index most_mirrored_tasks = 128;
+
   /// Shrinking must leave at most this share. A part starts its own cache, so with rows cached it
   /// must be smaller. Tiny problems gain nothing.
   double shrunk_share = 0.6;
@@ -297,6 +308,26 @@ struct Algorithm {
   Index tasks_for_each_thread = 4;
 };
 
+/// How a large problem starts from a sample.
+struct Sampling {
+  /// A smaller problem's sample leaves too many variables in doubt.
+  Index least_variables = 40'000;
+  /// One point in so many is taken. More would cost more than they save.
+  std::uint64_t divisor = 8;
+  double most_growth = 16;
+  /// The sample's noise is larger than this share of the scale, so it is solved no further, and
+  /// with at most so many steps for each variable.
+  double tolerance = 0.1;
+  Index steps_for_each_variable = 3;
+  /// Free variables move again and again whatever their start.
+  double most_free_share = 0.3;
+  /// The share in doubt, over the root of the share of the sample that is free.
+  double doubt = 1.7;
+  double most_doubtful_share = 0.5;
+  /// Those are solved to this share of the scale, since the others will then disturb them.
+  double doubtful_gap = 0.03;
+};
+
 /// Choices in prediction.
 struct PredictionTuning {
   /// Fewer rows would not repay packing the support vectors again in float32.
@@ -344,6 +375,8 @@ struct Memory {
   /// A product takes its rows in slabs of at least this many, and in no more than so many slabs.
   Index slab_rows = 65'536;
   Index most_slabs = 16;
+  /// A mirrored product has all its sums in hand at once.
+  Index most_mirrored = 500'000;
   /// With two variables each, more rows leave no room for the cells of a narrow kernel.
   Index most_doubled_local_rows = 1'000'000;
   /// Partial sums that let threads share a dot table, or the normal equations.
@@ -382,6 +415,7 @@ struct Tuning {
   Costs costs;
   DataTuning data;
   Algorithm algorithm;
+  Sampling sampling;
   LocalityTuning locality;
   LinearTuning linear;
   PredictionTuning prediction;

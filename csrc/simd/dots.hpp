@@ -9,7 +9,6 @@
 namespace pysvm::simd::PYSVM_TARGET {
 
 /// 6 rows by 4 vectors (2 with 16 registers) leaves just enough registers for the operands.
-inline constexpr int block_rows = 6;
 inline constexpr int block_vectors = registers / 8;
 
 /// Calls body(first value, distance between features, first column, vectors) on strips of
@@ -27,14 +26,50 @@ void for_each_strip(Panels<T> panels, Body body) {
   }
 }
 
-template <int Rows, int Vectors, class T>
+inline std::uint8_t* list_at(FeatureLists lists, Index row, Index feature) {
+  return lists.bytes +
+         (row / block_rows * lists.runs + feature / dot_run) * FeatureLists::list_bytes;
+}
+
+template <class T>
+PYSVM_FLATTEN Index list_features(Tile<T> rows, Index first, Index last, FeatureLists lists) {
+  Index listed = 0;
+  for (Index top = first; top < last; top += block_rows) {
+    for (Index start = 0; start < rows.columns; start += dot_run) {
+      std::uint8_t* const list = list_at(lists, top, start);
+      Index count = 0;
+      for (Index f = 0; f < smaller(dot_run, rows.columns - start); f += lanes<T>) {
+        xsimd::batch_bool<T> is_used(false);
+        for (Index row = top; row < smaller(top + block_rows, last); ++row) {
+          is_used |= load(rows.values + row * rows.stride + start + f) != T{0};
+        }
+        const std::uint64_t used = is_used.mask();
+        unrolled<lanes<T>>([&](int lane) {
+          list[1 + count] = static_cast<std::uint8_t>(f + lane);
+          count += static_cast<Index>(used >> lane & 1U);
+        });
+      }
+      list[0] = static_cast<std::uint8_t>(count);
+      listed += count;
+    }
+  }
+  return listed;
+}
+
+/// Stands for a list that has all the features.
+struct EveryFeature {
+  Index operator[](Index k) const { return k; }
+};
+
+template <int Rows, int Vectors, class T, class List>
 PYSVM_FLATTEN void dense_block(const T* rows, Index row_stride, const T* strip, Index width,
-                               Index features, T* out, Index out_stride, bool add) {
+                               List features, Index count, T* out, Index out_stride, bool add) {
   Vector<T> sums[Rows][Vectors];
   unrolled<Rows>([&](int r) { unrolled<Vectors>([&](int v) { sums[r][v] = T{0}; }); });
-  for (Index f = 0; f < features; ++f, strip += width) {
+  for (Index k = 0; k < count; ++k) {
+    const Index f = features[k];
     Vector<T> columns[Vectors];
-    unrolled<Vectors>([&](int v) { columns[v] = load(strip + v * lanes<T>); });
+    unrolled<Vectors>([&](int v) { columns[v] = load(strip + f * width + v * lanes<T>); });
     unrolled<Rows>([&](int r) {
       const Vector<T> value(rows[r * row_stride + f]);
       unrolled<Vectors>([&](int v) { sums[r][v] = xsimd::fma(value, columns[v], sums[r][v]); });
@@ -49,22 +84,39 @@ PYSVM_FLATTEN void dense_block(const T* rows, Index row_stride, const T* strip, 
   each_sum([](Vector<T>& sum, T* target) { sum.store_aligned(target); });
 }
 
+/// with_list(row, first feature of a run, body) calls body(list, its length).
+template <class T, class WithList>
+void dots_over(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add, WithList with_list) {
+  for_each_strip<block_vectors>(columns, [&](const T* strip, Index width, Index column,
+                                             auto vectors) {
+    constexpr int strip_vectors = decltype(vectors)::value;
+    for (Index f = 0; f < columns.used.count; f += dot_run) {
+      for (Index row = 0; row < out.rows; row += block_rows) {
+        with_constant<block_rows>(out.rows - row, [&](auto height) {
+          with_list(row, f, [&](auto features, Index count) {
+            dense_block<decltype(height)::value, strip_vectors>(
+                rows.values + row * rows.stride + f, rows.stride, strip + f * width, width,
+                features, count, out.values + row * out.stride + column, out.stride, add || f > 0);
+          });
+        });
+      }
+    }
+  });
+}
+
 template <class T>
 void dense_dots(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add) {
-  for_each_strip<block_vectors>(
-      columns, [&](const T* strip, Index width, Index column, auto vectors) {
-        constexpr int strip_vectors = decltype(vectors)::value;
-        for (Index f = 0; f < columns.used.count; f += dot_run) {
-          for (Index row = 0; row < out.rows; row += block_rows) {
-            with_constant<block_rows>(out.rows - row, [&](auto height) {
-              dense_block<decltype(height)::value, strip_vectors>(
-                  rows.values + row * rows.stride + f, rows.stride, strip + f * width, width,
-                  smaller(dot_run, columns.used.count - f), out.values + row * out.stride + column,
-                  out.stride, add || f > 0);
-            });
-          }
-        }
-      });
+  dots_over(rows, columns, out, add, [&](Index /*row*/, Index f, auto body) {
+    body(EveryFeature{}, smaller(dot_run, columns.used.count - f));
+  });
+}
+
+template <class T>
+void listed_dots(Tile<T> rows, FeatureLists lists, Panels<T> columns, Tile<T> out) {
+  dots_over(rows, columns, out, false, [&](Index row, Index f, auto body) {
+    const std::uint8_t* list = list_at(lists, row, f);
+    body(list + 1, list[0]);
+  });
 }
 
 template <int Vectors, class T>

@@ -21,6 +21,21 @@ inline constexpr Index panel_width = 4 * vector_bytes / size_of<T>;
 /// small however wide the rows are. A run of a panel also fits in the first-level cache.
 inline constexpr Index dot_run = 128;
 
+/// A sum down a column moves to float64 after this many rows.
+inline constexpr Index rows_in_a_run = 24;
+
+/// Dense products take this many rows at a time.
+inline constexpr int block_rows = 6;
+
+/// For each block of rows and run of features: how many of those are not zero in all the rows, and
+/// then their places in the run.
+struct FeatureLists {
+  std::uint8_t* bytes = nullptr;
+  Index runs = 0;
+
+  static constexpr Index list_bytes = 1 + dot_run;
+};
+
 template <class T>
 struct Panels {
   const T* values;

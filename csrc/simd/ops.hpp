@@ -35,6 +35,10 @@ struct Ops {
   /// out[i][j] = row i . the used slice of column j, summed run by run. With `add`, the sums are
   /// added to the values in `out`. The rows need no alignment.
   void (*dense_dots)(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add);
+  /// Writes the lists of the rows [first, last), and returns their total length.
+  Index (*list_features)(Tile<T> rows, Index first, Index last, FeatureLists lists);
+  /// The same bits as dense_dots gives, from just the listed features.
+  void (*listed_dots)(Tile<T> rows, FeatureLists lists, Panels<T> columns, Tile<T> out);
   void (*sparse_dots)(SparseTile<T> rows, Panels<T> columns, Tile<T> out);
 
   /// The largest scale * x - row_terms[i] - column_terms[j] of the entries x.
@@ -46,6 +50,9 @@ struct Ops {
   /// The same for two sets of factors at once.
   void (*accumulate_two)(Tile<T> tile, const T* factors, T* partial, const T* other_factors,
                          T* other_partial);
+  /// Adds the tile's rows, times their factors, to `sums`; and likewise for the other factors.
+  void (*accumulate_down)(Tile<T> tile, const T* factors, double* sums, const T* other_factors,
+                          double* other_sums);
   /// sums[i] += the lanes of vector i of `partial`, which is then cleared.
   void (*collect)(T* partial, Index rows, double* sums);
   /// target -= factors[k] * rows[k][first + ...], for each k in turn. Needs no padding.

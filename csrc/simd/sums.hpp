@@ -54,6 +54,36 @@ PYSVM_FLATTEN void accumulate_two(Tile<T> tile, const T* factors, T* partial,
 }
 
 template <class T>
+PYSVM_FLATTEN void accumulate_down(Tile<T> tile, const T* factors, double* sums,
+                                   const T* other_factors, double* other_sums) {
+  constexpr int most_vectors = 4;
+  const T* const both_factors[] = {factors, other_factors};
+  double* const both_sums[] = {sums, other_sums};
+  for (Index column = 0; column < tile.columns; column += most_vectors * lanes<T>) {
+    with_constant<most_vectors>((tile.columns - column) / lanes<T>, [&](auto size) {
+      constexpr int vectors = decltype(size)::value;
+      for (Index top = 0; top < tile.rows; top += rows_in_a_run) {
+        Vector<T> held[2][vectors];
+        unrolled<2>([&](int s) { unrolled<vectors>([&](int v) { held[s][v] = T{0}; }); });
+        for (Index row = top; row < smaller(top + rows_in_a_run, tile.rows); ++row) {
+          unrolled<vectors>([&](int v) {
+            const Vector<T> value = load(tile.values + row * tile.stride + column + v * lanes<T>);
+            unrolled<2>([&](int s) {
+              held[s][v] = xsimd::fma(value, Vector<T>(both_factors[s][row]), held[s][v]);
+            });
+          });
+        }
+        unrolled<2>([&](int s) {
+          alignas(vector_bytes) T run[vectors * lanes<T>];
+          unrolled<vectors>([&](int v) { held[s][v].store_aligned(run + v * lanes<T>); });
+          for (Index j = 0; j < vectors * lanes<T>; ++j) both_sums[s][column + j] += run[j];
+        });
+      }
+    });
+  }
+}
+
+template <class T>
 void collect(T* partial, Index rows, double* sums) {
   for (Index row = 0; row < rows; ++row) {
     sums[row] += xsimd::reduce_add(load(partial + row * partial_stride<T>));

@@ -14,9 +14,11 @@ void Certifier::recompute(Recheck how, IndexSpan chosen, const Repeats& targets,
     sums.values[v] = targets[v];
     sums.errors[v] = 0;
   }
+  if (how == Recheck::float64) {
+    return subtract_product(matrix, Precision::float64, support, points, chosen, sums, team);
+  }
   const auto product = [&](IndexSpan rows) {
-    return how == Recheck::precise ? matrix.multiply_precisely(rows, support, team)
-                                   : matrix.multiply(Precision::float64, rows, support, team);
+    return matrix.multiply_precisely(rows, support, team);
   };
   if (!support.points.empty()) subtract_product(std::ref(product), points, chosen, sums);
 }

@@ -70,6 +70,13 @@ Status Decomposition<T>::minimise(Variables& variables, Block<T>& block, double 
 }
 
 template <class T>
+void Decomposition<T>::minimise_part(Variables& variables, Block<T>& block, IndexSpan part,
+                                     double tolerance, Index most_copies) {
+  Subproblem whole{variables, block, {tolerance, false, unlimited, most_copies}};
+  solve_part(whole, part, {tolerance, false, unlimited, most_copies - std::ssize(part)});
+}
+
+template <class T>
 void Decomposition<T>::restore_sums(Variables& variables, const Block<T>& block, bool is_whole) {
   const Move move = sweeps_.restore_sums(variables, is_whole);
   block.subtract_afresh(move.variables, move.steps, {}, variables.residuals);

@@ -29,6 +29,9 @@ class Decomposition {
   /// Brings the gap below `tolerance`, as far as kernel values of type T show it. If OutOfTime ends
   /// it, beta is feasible and keeps its progress, but the residuals are lost.
   Status minimise(Variables& variables, Block<T>& block, double tolerance, Index most_copies);
+  /// The same for some of the variables, in order, while the others are held.
+  void minimise_part(Variables& variables, Block<T>& block, IndexSpan part, double tolerance,
+                     Index most_copies);
 
  private:
   /// How far to solve a subproblem, and by what means.

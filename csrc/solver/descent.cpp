@@ -22,6 +22,12 @@ class TypedDescent final : public Descent {
         .minimise(variables, block_, tolerance, most_copies_);
   }
 
+  void minimise_part(Variables& variables, IndexSpan part, double tolerance, const Options& options,
+                     Effort& effort) override {
+    Decomposition<T>(options, effort, *context_)
+        .minimise_part(variables, block_, part, tolerance, most_copies_);
+  }
+
   void polish(Variables& variables, double tolerance) override {
     DirectMethod<T>::polish(variables, block_, tolerance);
   }

@@ -20,6 +20,9 @@ class Descent {
   /// Brings the gap below `tolerance`, as far as this precision shows it.
   virtual Status minimise(Variables& variables, double tolerance, const Options& options,
                           Effort& effort) = 0;
+  /// The same for some of the variables, in order, while the others are held.
+  virtual void minimise_part(Variables& variables, IndexSpan part, double tolerance,
+                             const Options& options, Effort& effort) = 0;
   /// Tries, briefly, to go from near the optimum to the optimum itself.
   virtual void polish(Variables& variables, double tolerance) = 0;
   /// residuals -= K[:, move.variables] * move.steps

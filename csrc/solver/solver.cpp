@@ -8,6 +8,7 @@
 #include "solver/interior_point.hpp"
 #include "solver/referee.hpp"
 #include "solver/salvage.hpp"
+#include "solver/sample.hpp"
 
 namespace pysvm {
 namespace {
@@ -71,12 +72,15 @@ Solution Solver::solve(Problem& problem, const Options& options, Start start) {
 Solution Solver::solve_capped(Problem& problem, const Options& options, double most_noise,
                               Start start) {
   Caps caps(problem, noise_, most_noise);
+  Effort effort;
+  if (start.guess.empty()) start = start_from_sample(problem, options, effort);
   start.guess.resize(problem.size());
   make_feasible(problem, problem.sums, start.guess);
-  Run run{problem, options, Variables(problem, std::move(start.guess))};
+  Run run{problem, options, Variables(problem, std::move(start.guess)), effort};
   Referee referee(problem, options, *plan_, noise_, run.effort);
   try {
     set_residuals(run, referee.precision(), std::move(start.known));
+    settle(run, std::move(start.doubtful), referee.aim());
     while (true) {
       Status status = descend(run, referee.aim());
       if (status == Status::converged) status = polish(run, referee.aim());
@@ -90,6 +94,34 @@ Solution Solver::solve_capped(Problem& problem, const Options& options, double m
   } catch (const OutOfTime&) {
     return salvage(run);
   }
+}
+
+/// It is empty unless a sample pays. A guess is a poor model, so a fit that may be cut off has
+/// none.
+Start Solver::start_from_sample(const Problem& problem, const Options& options, Effort& effort) {
+  if (problem.size() < plan_->least_sampled_variables || matrix_->neighbours() != nullptr ||
+      options.most_steps != unlimited || context_->has_deadline()) {
+    return {};
+  }
+  Sample sample(problem, points_);
+  if (!sample.is_usable()) return {};
+  descent_.reset();
+  const Options rough{
+      .tolerance = tuning.sampling.tolerance,
+      .most_steps = tuning.sampling.steps_for_each_variable * sample.problem().size(),
+      .certify = false};
+  const Solution solved =
+      Solver(*matrix_, sample.points(), *plan_, *context_).solve(sample.problem(), rough, {});
+  effort.steps += solved.summary.steps;
+  const Precision precision = Referee(problem, options, *plan_, noise_, effort).precision();
+  return sample.extend(solved.iterate.beta, solved.biases, *matrix_, precision,
+                       plan_->most_copies / 2, context_->team);
+}
+
+void Solver::settle(Run& run, Indices doubtful, double aim) {
+  if (doubtful.empty()) return;
+  const double gap = tuning.sampling.doubtful_gap * std::min(1.0, run.problem.scale);
+  descent_->minimise_part(run.variables, doubtful, std::max(aim, gap), run.options, run.effort);
 }
 
 /// Goes from a known product to the current beta.

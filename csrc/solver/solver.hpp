@@ -5,27 +5,13 @@
 
 #include "solver/certificate.hpp"
 #include "solver/descent.hpp"
+#include "solver/iterate.hpp"
 #include "solver/noise.hpp"
 
 namespace pysvm {
 
 class Caps;
 class Referee;
-
-/// A point at which the solver ended. If it is empty, it stands for zero.
-struct Iterate {
-  Values beta;
-  BoundedSums product;  ///< K beta. It is empty if the solver was cut off.
-  /// That of the coarsest kernel values that went into `product`.
-  Precision precision = Precision::float64;
-};
-
-struct Start {
-  /// The solver starts from the feasible point nearest to this. If it is empty, to zero.
-  Values guess;
-  /// This saves work if it is close to that point.
-  Iterate known;
-};
 
 struct Solution {
   Iterate iterate;
@@ -53,6 +39,8 @@ class Solver {
   struct Run;
 
   Solution solve_capped(Problem& problem, const Options& options, double most_noise, Start start);
+  Start start_from_sample(const Problem& problem, const Options& options, Effort& effort);
+  void settle(Run& run, Indices doubtful, double aim);
   void set_residuals(Run& run, Precision precision, Iterate known);
   Status descend(Run& run, double aim);
   void restart_from_interior(Run& run);

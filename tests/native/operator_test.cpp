@@ -85,6 +85,42 @@ TEST_CASE("the tiled and the linear form") {
   }
 }
 
+void check_mirror(const Sample& sample, const std::string& name) {
+  CAPTURE(name);
+  const Kernel kernel = sample_kernel(name);
+  SampleOperator made(sample, kernel);
+  const Indices points = index_range(0, sample.rows);
+  const Indices chosen = indices_where(sample.rows, [](Index v) { return v % 5 != 0; });
+  Combination columns(sample.rows);
+  for (const Place j : points) columns.add(j, real(j % 3) * 0.7);
+  for (const Precision precision : {Precision::float32, Precision::float64}) {
+    Trace trace;
+    const Trace::Scope scope(&trace);
+    BoundedSums sums(sample.rows);
+    subtract_product(*made.matrix, precision, columns, points, chosen, sums, made.context.team);
+    CHECK(real(trace.kernel_values) < 0.8 * real(std::ssize(chosen) * std::ssize(columns.points)));
+    for (Index i = 0; i < sample.rows; i += 37) {
+      ExactSum<long double> exact;
+      for (Index j = 0; j < std::ssize(columns.points) && i % 5 != 0; ++j) {
+        exact.add(-columns.coefficients[j] * sample.kernel_value(kernel, i, columns.points[j]));
+      }
+      REQUIRE(std::abs(sums.values[i] - exact.value()) <= sums.errors[i]);
+      REQUIRE(sums.errors[i] <
+              (precision == Precision::float32 ? 1e-4 : 1e-11) * real(sample.rows));
+    }
+  }
+}
+
+TEST_CASE("a product whose rows are partly its columns uses those values twice") {
+  for (const bool equal_entries : {false, true}) {
+    for (const std::string name : {"poly", "rbf"}) {
+      check_mirror(Sample(2500, 7, 0.7, equal_entries), name);
+      check_mirror(Sample(2500, 100, 0.1, equal_entries), name);
+      check_mirror(Sample(4500, 500, 0.004, equal_entries), name);
+    }
+  }
+}
+
 TEST_CASE("the tabulated form") {
   for (const std::string name : {"linear", "rbf"})
     check(Sample(40, 600, 0.9), name, Layout::dense, Form::tabulated);
