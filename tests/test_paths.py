@@ -153,16 +153,31 @@ def huge_terms_that_cancel():
     return optimal_fit(SVC(kernel="linear", C=1e10), *sample("SVC", 600))
 
 
-@case("far points")
+@case("differences")
 def far_clusters():
     X, y = sample("SVC", 200, 3)
     X[::3] += 1e9
     return optimal_fit(SVC(gamma=0.5), X, y)
 
 
+@case("far points")
+def few_far_rows():
+    X, y = sample("SVC", 200, 3)
+    X[:3] += 1e9
+    return optimal_fit(SVC(gamma=0.5), X, y)
+
+
 @case("vanishing tile")
 def huge_gamma():
-    return optimal_fit(SVC(gamma=1e5), *sample("SVC", 3000, 10))
+    return optimal_fit(SVC(gamma=1e5), *sample("SVC", 3000, 600, density=0.03))
+
+
+@case("pivoted cholesky", "interior point")
+def smooth_kernel_with_a_large_C():
+    model = SVC(C=1e5)
+    trace = optimal_fit(model, *sample("SVC", 1500, 2))
+    assert model.n_iter_[0] < 300_000  # SMO alone takes two million
+    return trace
 
 
 @case("momentum")

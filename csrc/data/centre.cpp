@@ -2,6 +2,8 @@
 
 #include "base/buffer.hpp"
 #include "data/survey.hpp"
+#include "plan/tuning.hpp"
+#include "simd/ops.hpp"
 
 namespace pysvm {
 namespace {
@@ -36,6 +38,19 @@ Values ninther(const Matrix& matrix, Index width, Reader read) {
 Values centre_of_dense(const Matrix& matrix) {
   return ninther(matrix, matrix.columns,
                  [&](Index row, double* out) { matrix.read_row(row, out); });
+}
+
+double share_beyond(const Matrix& matrix, double squared_radius) {
+  const Values centre = centre_of_dense(matrix);
+  const Index count = std::min(matrix.rows, tuning.data.sampled_rows);
+  Values row(matrix.columns);
+  Index beyond = 0;
+  for (Index k = 0; k < count; ++k) {
+    matrix.read_row(spread_row(matrix, k, count), row.data());
+    simd::target().add_multiple(-1, centre.data(), row.data(), matrix.columns);
+    beyond += simd::target().dot(row.data(), row.data(), matrix.columns) > squared_radius ? 1 : 0;
+  }
+  return real(beyond) / real(count);
 }
 
 SparseVector centre_of_sparse(const Matrix& matrix, Team& team) {

@@ -11,4 +11,7 @@ Values centre_of_dense(const Matrix& matrix);
 /// Sparse data is centred only where that leaves it sparse: in columns that nine rows all have.
 SparseVector centre_of_sparse(const Matrix& matrix, Team& team);
 
+/// About what share of the rows have a larger squared distance than this from the dense centre.
+double share_beyond(const Matrix& matrix, double squared_radius);
+
 }  // namespace pysvm

@@ -13,7 +13,11 @@ class DenseColumns final : public Columns<T> {
   using typename Columns<T>::Rows;
 
   DenseColumns(const DensePoints& points, IndexSpan chosen, Packing packing, Team& team)
-      : Columns<T>(chosen), points_(&points), features_(points.width()) {
+      : Columns<T>(chosen),
+        points_(&points),
+        features_(points.width()),
+        by_differences_(points.plan().layout == Layout::differences) {
+    if (by_differences_) note("differences");
     if (takes_slices()) note("sliced rows");
     if (packing == Packing::at_each_use) {
       note("packing at each use");
@@ -38,7 +42,8 @@ class DenseColumns final : public Columns<T> {
   void load(Rows& rows) const override {
     if (takes_slices()) return;
     as<DensePoints>(*rows.source).load(rows.chosen, {0, features_}, rows.tile);
-    if (panels_.data() != nullptr && this->size() >= tuning.data.least_listed_columns) list(rows);
+    if (by_differences_ || panels_.data() == nullptr) return;
+    if (this->size() >= tuning.data.least_listed_columns) list(rows);
   }
 
   void dots(Rows& rows, Index first, simd::Tile<T> out) const override {
@@ -96,23 +101,25 @@ class DenseColumns final : public Columns<T> {
 
   /// Starts or continues the products, with the slice of the rows that is loaded.
   void add_slice(simd::Slice slice, Rows& rows, Index first, simd::Tile<T> out) const {
-    const simd::Ops<T>& ops = simd::ops<T>();
+    const auto dots =
+        by_differences_ ? simd::ops<T>().dense_differences : simd::ops<T>().dense_dots;
     if (panels_.data() != nullptr) {
-      ops.dense_dots(rows.tile.dense, {&panels_[first * features_], features_, out.columns, slice},
-                     out, slice.first > 0);
+      dots(rows.tile.dense, {&panels_[first * features_], features_, out.columns, slice}, out,
+           slice.first > 0);
       return;
     }
     T* panel = rows.panel.reserve(slice.count * panel_width);
     for (Index j = 0; j < out.columns; j += panel_width) {
       const Index across = std::min(panel_width, out.columns - j);
       pack(first + j, slice, rows.spare, panel);
-      ops.dense_dots(rows.tile.dense, {panel, slice.count, across},
-                     {out.values + j, out.rows, across, out.stride}, slice.first > 0);
+      dots(rows.tile.dense, {panel, slice.count, across},
+           {out.values + j, out.rows, across, out.stride}, slice.first > 0);
     }
   }
 
   const DensePoints* points_;
   Index features_;
+  bool by_differences_;
   Buffer<T> panels_;
 };
 
@@ -127,6 +134,8 @@ DensePoints::DensePoints(const Matrix& matrix, const FeatureSpace& space, Team& 
       simd::target().squared_norms(run, norms + offset);
     });
   });
+  if (plan().layout != Layout::differences) return;
+  for (double& norm : squared_norms_) norm = 4 * norm < infinity ? 0 : infinity;
 }
 
 std::unique_ptr<Columns<float>> DensePoints::pack_as(float /*type*/, IndexSpan chosen,
@@ -171,15 +180,20 @@ template <class T>
 void DensePoints::load(IndexSpan rows, simd::Slice slice, PointTile<T>& tile) const {
   const Index count = std::ssize(rows);
   const Index length = padded<T>(slice.count);
-  const double* centre = space().dense_centre.data();
   tile.dense = {tile.values.reserve(count * length), count, length, length};
+  write(rows, slice, tile.dense);
+}
+
+template <class T>
+void DensePoints::write(IndexSpan rows, simd::Slice slice, simd::Tile<T> tile) const {
+  const double* centre = space().dense_centre.data();
   if (!matrix().is_csr()) {
-    return simd::ops<T>().load_rows(matrix(), rows.data(), centre, slice, tile.dense);
+    return simd::ops<T>().load_rows(matrix(), rows.data(), centre, slice, tile);
   }
-  for (Index k = 0; k < count; ++k) {
-    T* row = tile.dense.values + k * length;
+  for (Index k = 0; k < tile.rows; ++k) {
+    T* row = tile.values + k * tile.stride;
     for (Index f = 0; f < slice.count; ++f) row[f] = static_cast<T>(0 - centre[slice.first + f]);
-    std::fill(row + slice.count, row + length, T{0});
+    std::fill(row + slice.count, row + tile.columns, T{0});
     matrix().visit_row(rows[k], [&](const auto* values, const Feature* features, Index stored) {
       Index at = std::lower_bound(features, features + stored, slice.first) - features;
       for (; at < stored && features[at] < slice.first + slice.count; ++at) {
@@ -198,16 +212,10 @@ void DensePoints::multiply(IndexSpan rows, simd::Panels<double> panels,
 
 void DensePoints::add_outer_products(IndexSpan rows, ValueSpan factors, double* sum,
                                      Team& team) const {
-  constexpr const Hardware& hardware = tuning.hardware;
-  const Index height =
-      width() <= hardware.narrow_row ? hardware.narrow_outer_rows : hardware.product_depth;
-  SymmetricProducts products(team);
-  PointTile<double> tile;
-  for (Index top = 0; top < std::ssize(rows); top += height) {
-    team.check_in();
-    load(rows.subspan(top, std::min(height, std::ssize(rows) - top)), {0, width()}, tile);
-    products.add_outer(tile.dense, &factors[top], {sum, width(), stride(), stride()});
-  }
+  const auto load = [&](IndexSpan some, simd::Tile<double> tile) {
+    write(some, {0, width()}, tile);
+  };
+  pysvm::add_outer_products(load, rows, factors, {sum, width(), stride(), stride()}, team);
 }
 
 /// Sets `table` to the dot products over some of the features.

@@ -2,6 +2,9 @@
 //
 // The rows are not copied. They are centred and converted a tile at a time, which costs little
 // beside the products that a tile takes part in, and lets one object serve both precisions.
+//
+// By differences, -|u - v|^2 / 2 takes the place of u.v. That gives the same distances, and each
+// finite point a norm of zero. So nothing cancels, however far apart the clusters lie.
 #pragma once
 
 #include "data/points.hpp"
@@ -28,6 +31,8 @@ class DensePoints final : public Vectors {
                                           Team& team) const override;
   std::unique_ptr<Columns<double>> pack_as(double type, IndexSpan chosen, Packing packing,
                                            Team& team) const override;
+  template <class T>
+  void write(IndexSpan rows, simd::Slice slice, simd::Tile<T> tile) const;
   void for_each_run(IndexSpan rows, const RunVisitor& visit) const override;
   void write_some_dots(simd::Slice features, simd::Tile<double> table, Team& team) const;
 };

@@ -7,10 +7,11 @@ namespace pysvm {
 FeatureSpace::FeatureSpace(const Matrix& matrix, const Survey& survey, const LayoutPlan& plan,
                            bool centred, Team& team)
     : plan(plan), vocabulary(survey.vocabulary) {
-  centred = centred && matrix.rows > 0;
+  centred = centred && matrix.rows > 0 && plan.layout != Layout::differences;
   if (!vocabulary.empty()) note("vocabulary");
   switch (plan.layout) {
     case Layout::dense:
+    case Layout::differences:
       dense_centre = centred ? centre_of_dense(matrix) : Values(plan.width);
       read_nonzeros({.rows = 1, .columns = plan.width, .values = dense_centre.data()}, 0, centre);
       break;

@@ -11,6 +11,7 @@ namespace pysvm {
 std::unique_ptr<Points> make_points(const Matrix& matrix, const FeatureSpace& space, Team& team) {
   switch (space.plan.layout) {
     case Layout::dense:
+    case Layout::differences:
       return std::make_unique<DensePoints>(matrix, space, team);
     case Layout::sparse:
       return std::make_unique<SparsePoints>(matrix, space, team);

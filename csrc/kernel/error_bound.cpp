@@ -27,6 +27,7 @@ Vec<float> error_factors(Precision precision, const Kernel& kernel, const Points
   const double largest_square = std::min(1 / tiny, 1e76);  // a factor is kept as a float32
   const double gamma = kernel.parameters().gamma;
   const bool gamma_fits = gamma == 0 || (tiny < gamma && gamma < 1 / tiny);
+  const bool is_allowed = precision == Precision::float64 || points.plan().allows_float32();
   Vec<float> factors(points.size());
   for (Index i = 0; i < points.size(); ++i) {
     const double squared_norm = std::abs(points.squared_norm(i)) + tiny;
@@ -34,7 +35,8 @@ Vec<float> error_factors(Precision precision, const Kernel& kernel, const Points
     rounding.sum = roundings;
     const double square =
         kernel.function().squared_factor(kernel.parameters(), squared_norm, rounding);
-    const bool fits = gamma_fits && squared_norm < 1 / tiny && square < largest_square;
+    const bool fits =
+        is_allowed && gamma_fits && squared_norm < 1 / tiny && square < largest_square;
     factors[i] =
         static_cast<float>(fits ? std::sqrt(second_order * square + least_size<float>) : infinity);
   }

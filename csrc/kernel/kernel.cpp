@@ -36,6 +36,7 @@ constexpr KernelFunction describe() {
           .largest_error_scale = Function::largest_error_scale,
           .is_convex = Function::is_convex,
           .squared_reach = Function::squared_reach,
+          .squared_radius = Function::squared_radius,
           .diagonal = Function::diagonal,
           .error_scale = Function::error_scale,
           .squared_factor = Function::squared_factor,

@@ -27,6 +27,7 @@ struct KernelFunction {
   double largest_error_scale;
   bool (*is_convex)(const KernelParameters&);
   double (*squared_reach)(const KernelParameters&, double value);
+  double (*squared_radius)(const KernelParameters&);
   double (*diagonal)(const KernelParameters&, double squared_norm);
   double (*error_scale)(const KernelParameters&, double squared_norm);
   double (*squared_factor)(const KernelParameters&, double squared_norm, const Rounding&);
@@ -51,6 +52,7 @@ class Kernel {
   /// Whether its matrices are sure to be positive semi-definite, so that a fit has one optimum.
   bool is_convex() const { return function_->is_convex(parameters_); }
   double squared_reach(double value) const { return function_->squared_reach(parameters_, value); }
+  double squared_radius() const { return function_->squared_radius(parameters_); }
 
  private:
   const KernelFunction* function_;

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "data/box_tree.hpp"
+#include "data/centre.hpp"
+#include "plan/layout.hpp"
 #include "plan/locality_plan.hpp"
 
 namespace pysvm {
@@ -35,6 +37,17 @@ LeafShape shape_of_columns(double squared_reach, Index thinning) {
   return {.largest = std::max(locality.largest_leaf / thinning, locality.least_probed_leaf),
           .small = std::max(locality.small_leaf / thinning, locality.least_probed_leaf),
           .longest_side = locality.longest_side * std::sqrt(squared_reach)};
+}
+
+Survey with_far_share(Survey survey, const Matrix& matrix, std::span<const Kernel> kernels) {
+  double squared_radius = infinity;
+  for (const Kernel& kernel : kernels) {
+    squared_radius = std::min(squared_radius, kernel.squared_radius());
+  }
+  if (squared_radius < infinity && may_take_differences(survey.profile)) {
+    survey.profile.far_share = share_beyond(matrix, squared_radius);
+  }
+  return survey;
 }
 
 bool is_local(const Kernel& kernel, const Matrix& matrix, Team& team) {

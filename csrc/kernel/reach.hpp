@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/cut.hpp"
+#include "data/survey.hpp"
 #include "kernel/kernel.hpp"
 
 namespace pysvm {
@@ -15,5 +16,8 @@ LeafShape shape_of_columns(double squared_reach, Index thinning = 1);
 
 /// Whether sums over the rows of a matrix would leave out enough to repay finding what.
 bool is_local(const Kernel& kernel, const Matrix& matrix, Team& team);
+
+/// The survey with its far share, for the most demanding of some kernels.
+Survey with_far_share(Survey survey, const Matrix& matrix, std::span<const Kernel> kernels);
 
 }  // namespace pysvm

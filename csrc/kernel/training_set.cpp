@@ -13,23 +13,25 @@
 namespace pysvm {
 namespace {
 
-Survey survey_for(const KernelTraits& kernel, const Matrix& matrix, double nonzeros, Team& team) {
+Survey survey_for(std::span<const Kernel> kernels, const Matrix& matrix, double nonzeros,
+                  Team& team) {
+  const KernelTraits& kernel = kernels[0].traits();
   if (kernel.is_given) return shape_of(matrix);
   Survey found = survey(matrix, nonzeros, team);
   if (needs_dimension(found.profile, kernel)) found.profile.dimension = effective_dimension(matrix);
-  return found;
+  return with_far_share(std::move(found), matrix, kernels);
 }
 
 }  // namespace
 
-TrainingSet::TrainingSet(const Matrix& matrix, double nonzeros, const KernelTraits& kernel,
+TrainingSet::TrainingSet(const Matrix& matrix, double nonzeros, std::span<const Kernel> kernels,
                          const Workload& work, const Resources& resources, Context& context)
-    : survey_(survey_for(kernel, matrix, nonzeros, context.team)),
-      plan_(plan_fit(survey_.profile, kernel, work, resources)),
+    : survey_(survey_for(kernels, matrix, nonzeros, context.team)),
+      plan_(plan_fit(survey_.profile, kernels[0].traits(), work, resources)),
       space_(matrix, survey_, plan_.points, plan_.centred, context.team),
       points_(make_points(matrix, space_, context.team)) {
   if (plan_.form == Form::tabulated && !tabulate(context)) {
-    plan_ = plan_fit(survey_.profile, kernel, work, resources, false);
+    plan_ = plan_fit(survey_.profile, kernels[0].traits(), work, resources, false);
   }
   if (Trace* trace = Trace::current()) trace->add_choices(describe(plan_));
 }

@@ -13,8 +13,8 @@ namespace pysvm {
 
 class TrainingSet {
  public:
-  /// Borrows the matrix's data.
-  TrainingSet(const Matrix& matrix, double nonzeros, const KernelTraits& kernel,
+  /// Borrows the matrix's data. The kernels differ only in their parameters.
+  TrainingSet(const Matrix& matrix, double nonzeros, std::span<const Kernel> kernels,
               const Workload& work, const Resources& resources, Context& context);
   TrainingSet(const TrainingSet&) = delete;
   TrainingSet& operator=(const TrainingSet&) = delete;
@@ -25,7 +25,7 @@ class TrainingSet {
   /// What has been subtracted from every row.
   const SparseVector& centre() const { return space_.centre; }
 
-  /// The operator, in the plan's form, of any kernel with the traits that were planned for.
+  /// The operator, in the plan's form, of one of the kernels.
   std::unique_ptr<KernelOperator> operator_of(const Kernel& kernel, Team& team) const;
 
  private:

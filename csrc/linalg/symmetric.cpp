@@ -67,4 +67,20 @@ void SymmetricProducts::multiply(simd::Tile<double> left, simd::Tile<double> sum
       });
 }
 
+void add_outer_products(const std::function<void(IndexSpan, simd::Tile<double>)>& load,
+                        IndexSpan rows, ValueSpan factors, simd::Tile<double> sum, Team& team) {
+  constexpr const Hardware& hardware = tuning.hardware;
+  const Index height =
+      sum.rows <= hardware.narrow_row ? hardware.narrow_outer_rows : hardware.product_depth;
+  SymmetricProducts products(team);
+  const Buffer<double> values(std::min(height, std::ssize(rows)) * sum.columns);
+  for (Index top = 0; top < std::ssize(rows); top += height) {
+    team.check_in();
+    const Index count = std::min(height, std::ssize(rows) - top);
+    const simd::Tile<double> tile{values.data(), count, sum.columns, sum.columns};
+    load(rows.subspan(top, count), tile);
+    products.add_outer(tile, &factors[top], sum);
+  }
+}
+
 }  // namespace pysvm

@@ -28,4 +28,8 @@ class SymmetricProducts {
   Buffer<double> panels_;
 };
 
+/// sum += the weighted outer products of some rows, which load(some of them, tile) writes out.
+void add_outer_products(const std::function<void(IndexSpan, simd::Tile<double>)>& load,
+                        IndexSpan rows, ValueSpan factors, simd::Tile<double> sum, Team& team);
+
 }  // namespace pysvm

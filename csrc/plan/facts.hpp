@@ -14,6 +14,8 @@ struct DataProfile {
   Index sampled_rows = 0;
   Vec<Index> recurrences{};     ///< In how many sampled rows each column is, the most common first.
   double dimension = infinity;  ///< The effective one. It is measured only if the plan needs it.
+  /// The share of rows that lie too far from the centre for the kernel to go by dot products.
+  double far_share = 0;
 
   double entries_in_a_row() const { return nonzeros / real(std::max<Index>(1, rows)); }
 };

@@ -76,12 +76,7 @@ void plan_interior_point(const LayoutPlan& points, Index rows, SolverPlan& plan)
     plan.least_interior_variables =
         static_cast<Index>(algorithm.wide_equations_row_share * real(rows)) + 1;
   }
-  plan.interior_piece_cycles =
-      costs.interior_piece + costs.interior_dots * points.dot_cycles + points.outer_cycles;
-  plan.interior_factor_cycles = std::pow(points.width, 3) * costs.factor_term;
-  plan.pass_cycles = points.pass_cycles;
-  plan.outer_cycles = points.outer_cycles;
-  plan.dot_cycles = points.dot_cycles;
+  plan.set_interior_costs(points);
 }
 
 /// Beside its cache, a running problem holds its variables, one block and its packed columns. They
@@ -145,8 +140,8 @@ Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workloa
   const Index table_row_bytes = padded<double>(data.rows) * size_of<double>;
   if (kernel.is_given) {
     plan.form = Form::given;
-  } else if (may_tabulate && data.rows <= budget / table_row_bytes &&
-             table_pays(plan.points, data, work)) {
+  } else if (may_tabulate && plan.points.layout != Layout::differences &&
+             data.rows <= budget / table_row_bytes && table_pays(plan.points, data, work)) {
     plan.form = Form::tabulated;
     budget -= data.rows * table_row_bytes;
   }
@@ -155,7 +150,7 @@ Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workloa
   plan.solver.float32 = plan_blocks(plan.form, source, Precision::float32);
   plan.solver.float64 = plan_blocks(plan.form, source, Precision::float64);
   // Values from a table are no cheaper in float32, and checking them would cost more.
-  plan.solver.allows_float32 = source.layout != Layout::table;
+  plan.solver.allows_float32 = source.layout != Layout::table && source.allows_float32();
   plan.solver.most_copies =
       memory.free_copies + static_cast<Index>(memory.copied_share * real(work.largest_rows));
   if (plan.form == Form::tiled) {
@@ -165,6 +160,15 @@ Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workloa
   if (kernel.is_dot_product) plan_interior_point(plan.points, data.rows, plan.solver);
 
   const Index pieces = work.kernels * work.pairs;
+  if (!kernel.is_dot_product) {
+    // A factor takes the cache's place. With many problems, that place depends on the threads.
+    const bool is_alone = pieces * work.folds == 1;
+    plan.solver.most_factor_values =
+        std::max(memory.working_block_bytes, is_alone ? budget / 2 : 0) / size_of<double>;
+    plan.solver.most_factored_variables =
+        std::max(memory.working_block_bytes, is_alone ? budget / 4 : 0) /
+        plan.solver.float64.packed_bytes;
+  }
   const bool lacks_tasks =
       resources.threads > 1 && pieces < algorithm.tasks_for_each_thread * resources.threads;
   plan.fold_tasks = lacks_tasks ? work.folds : 1;

@@ -15,18 +15,6 @@ double sparse_dot_cycles(const DataProfile& data) {
   return costs.sparse_start + data.entries_in_a_row() * costs.sparse_term;
 }
 
-LayoutPlan dense_layout(const DataProfile& data) {
-  const double width = real(data.columns);
-  return {.layout = Layout::dense,
-          .width = data.columns,
-          .panel_features = data.columns,
-          .tile_rows = hardware.tile_rows,
-          .terms = width,
-          .dot_cycles = width * costs.dense_term,
-          .pass_cycles = costs.dense_pass_start + width * costs.dense_pass_term,
-          .outer_cycles = width * (costs.dense_outer_entry + width * costs.dense_outer_pair)};
-}
-
 /// An index, and panels for the columns that so many rows have that lists of them would be slower.
 LayoutPlan inverted_layout(const DataProfile& data) {
   const double entries = data.entries_in_a_row();
@@ -75,6 +63,8 @@ const char* name_of(Layout layout) {
   switch (layout) {
     case Layout::dense:
       return "dense";
+    case Layout::differences:
+      return "differences";
     case Layout::sparse:
       return "sparse";
     case Layout::inverted:
@@ -118,8 +108,17 @@ bool needs_vocabulary(const DataProfile& data) {
          tuning.data.columns_for_each_nonzero * data.nonzeros + real(hardware.widest_sparse_panel);
 }
 
+bool may_take_differences(const DataProfile& data) {
+  return data.rows > 0 && (is_dense(data) || data.columns <= tuning.data.widest_differences);
+}
+
 LayoutPlan plan_layout(const DataProfile& data, double most_panel_values) {
-  if (is_dense(data)) return dense_layout(data);
+  if (data.far_share > tuning.data.most_far_share) {
+    LayoutPlan plan = dense_layout(data.columns);
+    plan.layout = Layout::differences;
+    return plan;
+  }
+  if (is_dense(data)) return dense_layout(data.columns);
   const LayoutPlan inverted = inverted_layout(data);
   const LayoutPlan sparse = sparse_layout(data, inverted);
   const bool fills_panels =
@@ -127,6 +126,18 @@ LayoutPlan plan_layout(const DataProfile& data, double most_panel_values) {
       data.entries_in_a_row() > tuning.data.least_panel_density * real(sparse.width);
   const bool fits = real(data.rows * sparse.width) <= most_panel_values;
   return fills_panels && fits && sparse.dot_cycles < inverted.dot_cycles ? sparse : inverted;
+}
+
+LayoutPlan dense_layout(Index columns) {
+  const double width = real(columns);
+  return {.layout = Layout::dense,
+          .width = columns,
+          .panel_features = columns,
+          .tile_rows = hardware.tile_rows,
+          .terms = width,
+          .dot_cycles = width * costs.dense_term,
+          .pass_cycles = costs.dense_pass_start + width * costs.dense_pass_term,
+          .outer_cycles = width * (costs.dense_outer_entry + width * costs.dense_outer_pair)};
 }
 
 LayoutPlan table_layout() {

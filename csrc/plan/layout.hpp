@@ -6,10 +6,11 @@
 namespace pysvm {
 
 enum class Layout : std::uint8_t {
-  dense,     ///< Dense rows against dense panels.
-  sparse,    ///< Sparse rows against dense panels: few features, mostly zero.
-  inverted,  ///< Sparse rows against lists of the points that have each feature: text.
-  table,     ///< The products are looked up.
+  dense,        ///< Dense rows against dense panels.
+  differences,  ///< The same, but from the differences of the rows as they are, in float64.
+  sparse,       ///< Sparse rows against dense panels: few features, mostly zero.
+  inverted,     ///< Sparse rows against lists of the points that have each feature: text.
+  table,        ///< The products are looked up.
 };
 
 const char* name_of(Layout layout);
@@ -33,6 +34,8 @@ struct LayoutPlan {
   double pass_cycles = 0;
   double outer_cycles = 0;
 
+  /// Rows that are not centred would lose their digits in float32.
+  bool allows_float32() const { return layout != Layout::differences; }
   double value_cycles(Precision precision) const;
   /// The memory of a point that is packed as a column.
   Index packed_bytes(Precision precision) const;
@@ -42,12 +45,14 @@ struct LayoutPlan {
   Index chunk_columns(Precision precision) const;
 };
 
-/// These two need only a profile's shape and nonzeros, and tell what else is worth measuring.
+/// These three need only a profile's shape and nonzeros, and tell what else is worth measuring.
 bool is_dense(const DataProfile& data);
 bool needs_vocabulary(const DataProfile& data);
+bool may_take_differences(const DataProfile& data);
 
 /// The cheapest layout. Sparse rows get panels only if those hold at most `most_panel_values`.
 LayoutPlan plan_layout(const DataProfile& data, double most_panel_values = infinity);
+LayoutPlan dense_layout(Index columns);
 LayoutPlan table_layout();
 
 }  // namespace pysvm

@@ -24,7 +24,7 @@ PredictionPlan plan_prediction(const DataProfile& support, const KernelTraits& k
   // With few support vectors for each pair, the votes cost more than the kernel values.
   const bool screen_pays = real(support.rows) * points.value_cycles(Precision::float32) >=
                            costs.screened_row + costs.screened_vote * real(pairs);
-  if (screen_pays && !kernel.is_dot_product && !kernel.is_given) {
+  if (screen_pays && points.allows_float32() && !kernel.is_dot_product && !kernel.is_given) {
     plan.least_screened_rows = limits.least_screened_rows;
   }
 

@@ -1,7 +1,9 @@
 #include "plan/solver_plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "plan/layout.hpp"
 #include "simd/ops.hpp"
 
 namespace pysvm {
@@ -65,13 +67,44 @@ Precision SolverPlan::precision_for(Index variables, const ErrorProfile& errors,
                                                                           : Precision::float64;
 }
 
+double SolverPlan::interior_cycles(Index pieces) const {
+  return costs.interior_iterations *
+         (real(pieces) * interior_piece_cycles + interior_factor_cycles);
+}
+
 double SolverPlan::smo_trial_steps(Index variables, Index pieces) const {
   if (variables < least_interior_variables) return infinity;
-  const double interior =
-      costs.interior_iterations * (real(pieces) * interior_piece_cycles + interior_factor_cycles);
   const double rounds =
       costs.round_share + real(variables) * (1 + dot_cycles) * costs.round_variable;
-  return algorithm.smo_trial_share * interior / (costs.smo_step + rounds);
+  return algorithm.smo_trial_share * interior_cycles(pieces) / (costs.smo_step + rounds);
+}
+
+double SolverPlan::steps_before_factoring(Index variables, Index rank, bool seeks_margin) const {
+  // The steps of a hard fit are taken in shrunk parts, whatever its size.
+  return (seeks_margin ? algorithm.margin_trial_share : algorithm.factoring_trial_share) *
+         on_factor(rank).interior_cycles(variables) / (costs.smo_step + costs.round_share);
+}
+
+Index SolverPlan::most_rank(Index variables) const {
+  if (variables <= algorithm.tiny_problem || variables > most_factored_variables) return 0;
+  const Index rank =
+      std::min({most_factor_values / variables, algorithm.narrow_normal_equations, variables});
+  return rank < algorithm.least_rank ? 0 : rank;
+}
+
+SolverPlan SolverPlan::on_factor(Index width) const {
+  SolverPlan plan = *this;
+  plan.set_interior_costs(dense_layout(width));
+  return plan;
+}
+
+void SolverPlan::set_interior_costs(const LayoutPlan& factor) {
+  interior_piece_cycles =
+      costs.interior_piece + costs.interior_dots * factor.dot_cycles + factor.outer_cycles;
+  interior_factor_cycles = std::pow(factor.width, 3) * costs.factor_term;
+  pass_cycles = factor.pass_cycles;
+  outer_cycles = factor.outer_cycles;
+  dot_cycles = factor.dot_cycles;
 }
 
 Index neighbourhood_size(double crowding) {

@@ -9,6 +9,8 @@
 
 namespace pysvm {
 
+struct LayoutPlan;
+
 /// For the square blocks of the kernel matrix in one precision.
 struct BlockPlan {
   Precision precision = Precision::float64;
@@ -73,6 +75,9 @@ struct SolverPlan {
 
   /// The interior-point method needs at least this many variables.
   Index least_interior_variables = unlimited;
+  /// Where the kernel has no factor, one may be computed: of this many values, for such problems.
+  Index most_factor_values = 0;
+  Index most_factored_variables = 0;
   double interior_piece_cycles = 0;
   double interior_factor_cycles = 0;
   double pass_cycles = 0;  ///< Of a row against a vector.
@@ -86,8 +91,15 @@ struct SolverPlan {
   /// Float32, if it can bring the problem near enough to `tolerance` to be worth it.
   Precision precision_for(Index variables, const ErrorProfile& errors, double tolerance,
                           double scale) const;
+  double interior_cycles(Index pieces) const;
   /// The SMO steps to try before turning to the interior-point method, or infinity.
   double smo_trial_steps(Index variables, Index pieces) const;
+  /// The same before a factor of some rank is tried. No rank above the most is.
+  double steps_before_factoring(Index variables, Index rank, bool seeks_margin) const;
+  Index most_rank(Index variables) const;
+  /// This plan, with the costs of the interior-point method on a dense factor.
+  SolverPlan on_factor(Index width) const;
+  void set_interior_costs(const LayoutPlan& factor);
 };
 
 /// The most variables in a set of neighbours, if a free one acts on `crowding` of its kind.

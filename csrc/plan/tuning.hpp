@@ -142,11 +142,15 @@ struct Costs {
 
 /// Choices about the data.
 struct DataTuning {
-  /// How common the columns are is counted in this many rows.
+  /// How common the columns are, and how many rows lie far out, is counted in this many rows.
   Index sampled_rows = 64;
   /// Listing the features that dense rows use must spare enough of them, for enough columns.
   double most_listed_share = 0.8;
   Index least_listed_columns = 96;
+  /// Two close rows that are far from the centre are redone, at the cost of a hundred values. With
+  /// more such rows, all go by differences, and sparse ones up to this width are made dense for it.
+  double most_far_share = 0.03;
+  Index widest_differences = 512;
   /// Panels hold the zeros too, so wide ones need at least this share of entries.
   double least_panel_density = 1.0 / 32;
   /// Panels of common columns must not outgrow the data, and must repay packing them.
@@ -280,6 +284,14 @@ struct Algorithm {
   /// within some tolerances. So easy problems are spared that method, and hard ones pay twice.
   double smo_trial_share = 0.8;
   double close_tolerances = 10;
+  /// The same where a factor must be computed first. A margin that is still below the gap promises
+  /// a long crawl, so then the trial is short.
+  double factoring_trial_share = 0.6;
+  double margin_trial_share = 0.08;
+  Index least_rank = 32;
+  Index first_rank = 64;
+  /// What the method leaves of a margin's gap gets this many times the effort so far.
+  double effort_after_interior = 0.5;
   /// Its normal equations fit in a fixed allowance up to this width.
   Index narrow_normal_equations = 1024;
   /// Far wider ones need this many rows for each column, and a problem with this share of the rows.

@@ -56,12 +56,35 @@ PYSVM_FLATTEN Index list_features(Tile<T> rows, Index first, Index last, Feature
   return listed;
 }
 
+/// What each feature adds to the sum of a pair of points, and what becomes of that sum.
+struct Products {
+  template <class V>
+  static V add(V sum, V u, V v) {
+    return xsimd::fma(u, v, sum);
+  }
+  template <class V>
+  static V finish(V sum) {
+    return sum;
+  }
+};
+
+struct Differences {
+  template <class V>
+  static V add(V sum, V u, V v) {
+    return xsimd::fma(u - v, u - v, sum);
+  }
+  template <class V>
+  static V finish(V sum) {
+    return sum * V(-0.5);
+  }
+};
+
 /// Stands for a list that has all the features.
 struct EveryFeature {
   Index operator[](Index k) const { return k; }
 };
 
-template <int Rows, int Vectors, class T, class List>
+template <class Term, int Rows, int Vectors, class T, class List>
 PYSVM_FLATTEN void dense_block(const T* rows, Index row_stride, const T* strip, Index width,
                                List features, Index count, T* out, Index out_stride, bool add) {
   Vector<T> sums[Rows][Vectors];
@@ -72,7 +95,7 @@ PYSVM_FLATTEN void dense_block(const T* rows, Index row_stride, const T* strip, 
     unrolled<Vectors>([&](int v) { columns[v] = load(strip + f * width + v * lanes<T>); });
     unrolled<Rows>([&](int r) {
       const Vector<T> value(rows[r * row_stride + f]);
-      unrolled<Vectors>([&](int v) { sums[r][v] = xsimd::fma(value, columns[v], sums[r][v]); });
+      unrolled<Vectors>([&](int v) { sums[r][v] = Term::add(sums[r][v], value, columns[v]); });
     });
   }
   const auto each_sum = [&](auto visit) {
@@ -80,12 +103,13 @@ PYSVM_FLATTEN void dense_block(const T* rows, Index row_stride, const T* strip, 
       unrolled<Vectors>([&](int v) { visit(sums[r][v], out + r * out_stride + v * lanes<T>); });
     });
   };
+  each_sum([](Vector<T>& sum, const T* /*target*/) { sum = Term::finish(sum); });
   if (add) each_sum([](Vector<T>& sum, const T* target) { sum += load(target); });
   each_sum([](Vector<T>& sum, T* target) { sum.store_aligned(target); });
 }
 
 /// with_list(row, first feature of a run, body) calls body(list, its length).
-template <class T, class WithList>
+template <class Term, class T, class WithList>
 void dots_over(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add, WithList with_list) {
   for_each_strip<block_vectors>(columns, [&](const T* strip, Index width, Index column,
                                              auto vectors) {
@@ -94,7 +118,7 @@ void dots_over(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add, WithList 
       for (Index row = 0; row < out.rows; row += block_rows) {
         with_constant<block_rows>(out.rows - row, [&](auto height) {
           with_list(row, f, [&](auto features, Index count) {
-            dense_block<decltype(height)::value, strip_vectors>(
+            dense_block<Term, decltype(height)::value, strip_vectors>(
                 rows.values + row * rows.stride + f, rows.stride, strip + f * width, width,
                 features, count, out.values + row * out.stride + column, out.stride, add || f > 0);
           });
@@ -104,16 +128,16 @@ void dots_over(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add, WithList 
   });
 }
 
-template <class T>
+template <class Term, class T>
 void dense_dots(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add) {
-  dots_over(rows, columns, out, add, [&](Index /*row*/, Index f, auto body) {
+  dots_over<Term>(rows, columns, out, add, [&](Index /*row*/, Index f, auto body) {
     body(EveryFeature{}, smaller(dot_run, columns.used.count - f));
   });
 }
 
 template <class T>
 void listed_dots(Tile<T> rows, FeatureLists lists, Panels<T> columns, Tile<T> out) {
-  dots_over(rows, columns, out, false, [&](Index row, Index f, auto body) {
+  dots_over<Products>(rows, columns, out, false, [&](Index row, Index f, auto body) {
     const std::uint8_t* list = list_at(lists, row, f);
     body(list + 1, list[0]);
   });

@@ -35,6 +35,8 @@ struct Ops {
   /// out[i][j] = row i . the used slice of column j, summed run by run. With `add`, the sums are
   /// added to the values in `out`. The rows need no alignment.
   void (*dense_dots)(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add);
+  /// The same for -|row i - column j|^2 / 2.
+  void (*dense_differences)(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add);
   /// Writes the lists of the rows [first, last), and returns their total length.
   Index (*list_features)(Tile<T> rows, Index first, Index last, FeatureLists lists);
   /// The same bits as dense_dots gives, from just the listed features.

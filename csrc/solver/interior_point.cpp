@@ -12,6 +12,8 @@ constexpr double boundary_share = 0.995;
 constexpr double least_length = 1e-8;
 /// The relative complementarity at which it is clear which variables are at their bounds.
 constexpr double accuracy = 1e-11;
+/// A smaller margin is lost in rounding.
+constexpr double least_margin = 1e-10;
 /// Keeps the normal equations positive definite in spite of their rounding error.
 constexpr double ridge = 64 * roundoff<double>;
 
@@ -80,7 +82,7 @@ class InteriorPoint {
     if (!(step.length > least_length && step.after < infinity)) return false;
     take_step(step.length);
     infeasibility_ *= 1 - step.length;
-    return step.after / count > accuracy * largest_ * problem_->scale || infeasibility_ > accuracy;
+    return step.after / count > accuracy * largest_ * scale() || infeasibility_ > accuracy;
   }
 
   /// Ends the method.
@@ -89,7 +91,7 @@ class InteriorPoint {
     for (Index v = 0; v < problem_->size(); ++v) {
       beta[v] = 0;
       for (int side = 0; side < sides_ && problem_->limit[v] > 0; ++side) {
-        beta[v] += piece(v, side).snapped(largest_ / problem_->scale);
+        beta[v] += piece(v, side).snapped(largest_ / scale());
       }
     }
     return beta;
@@ -101,6 +103,12 @@ class InteriorPoint {
     double before;  ///< The complementarity.
     double after;
   };
+
+  /// The size of the scores that matter.
+  double scale() const {
+    if (!problem_->scale_is_margin) return problem_->scale;
+    return std::clamp(std::abs(margin_between(biases_)), least_margin, 1.0);
+  }
 
   /// Side 0 is the whole variable, or its positive side. It has the corrector's aims, once known.
   Piece piece(Index v, int side) const {
@@ -279,6 +287,7 @@ class InteriorPoint {
       chunk.largest = largest;
     });
     for (Index i = 0; i < width_; ++i) w_[i] += length * step_[i];
+    for (int g = 0; g < problem_->groups; ++g) biases_[g] += length * step_[stride_ + g];
     largest_ = 0;
     for (const Chunk& chunk : chunks_) largest_ = std::max(largest_, chunk.largest);
   }
@@ -301,6 +310,7 @@ class InteriorPoint {
   Vec<Buffer<double>> partial_sums_;
   Cholesky system_;
   Values w_;
+  PerGroup biases_{};
   Buffer<double> step_;
   double largest_ = 0;        // the largest |x|
   double infeasibility_ = 1;  // the share that remains of the start's

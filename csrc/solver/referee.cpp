@@ -35,6 +35,12 @@ Referee::Referee(const Problem& problem, const Options& options, const SolverPla
 
 double Referee::negligible() const { return negligible_share * tolerance_; }
 
+void Referee::expect_exact_start() {
+  precision_ = Precision::float64;
+  if (!problem_->scale_is_margin) return;
+  effort_->limit = (1 + tuning.algorithm.effort_after_interior) * effort_->total();
+}
+
 void Referee::start_stage(double tolerance) {
   tolerance_ = tolerance;
   aim_ = tuning.algorithm.first_aim * tolerance;
@@ -93,7 +99,10 @@ std::optional<Status> Referee::judge_margin(const Variables& variables, Status s
   if ((scale + gap) * wanted < noise_->of_float64_gap(variables)) return Status::no_margin;
   if (gap < wanted * scale) return Status::converged;
   if (status != Status::converged || gap == 0) return scale > gap ? status : Status::no_margin;
-  if (tolerance_ == wanted) effort_->limit = margin_effort(problem_->size(), effort_->total());
+  if (tolerance_ == wanted) {
+    effort_->limit = std::min(effort_->limit, margin_effort(problem_->size(), effort_->total()));
+  }
+  seeks_margin_ = scale < gap;
   start_stage(std::min(gap, tuning.algorithm.margin_aim * wanted * std::max(scale, gap)));
   return {};
 }

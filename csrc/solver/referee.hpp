@@ -21,8 +21,14 @@ class Referee {
   /// For the next descent.
   Precision precision() const { return precision_; }
   double aim() const { return aim_; }
+  /// Whether the last stage ended with a margin that was smaller than its gap.
+  bool seeks_margin() const { return seeks_margin_; }
   /// A residual's error that need not be rechecked.
   double negligible() const;
+
+  /// The next descent starts at the optimum, but for rounding. That takes float64 to keep, and
+  /// leaves little hope for a margin that it does not show.
+  void expect_exact_start();
 
   /// Whether the gap seems small enough, but its worst case is not.
   bool is_in_doubt(const Variables& variables) const;
@@ -47,6 +53,7 @@ class Referee {
   double tolerance_ = 0;
   double aim_ = 0;
   int attempts_ = 0;
+  bool seeks_margin_ = false;
 };
 
 }  // namespace pysvm

@@ -6,6 +6,7 @@
 #include "solver/caps.hpp"
 #include "solver/certificate.hpp"
 #include "solver/interior_point.hpp"
+#include "solver/low_rank.hpp"
 #include "solver/referee.hpp"
 #include "solver/salvage.hpp"
 #include "solver/sample.hpp"
@@ -43,7 +44,9 @@ struct Solver::Run {
   const Problem& problem;
   const Options& options;
   Variables variables;
-  Effort effort{};
+  Effort& effort;
+  Referee& referee;
+  LowRank low_rank;
   bool tried_interior = false;
 };
 
@@ -76,20 +79,21 @@ Solution Solver::solve_capped(Problem& problem, const Options& options, double m
   if (start.guess.empty()) start = start_from_sample(problem, options, effort);
   start.guess.resize(problem.size());
   make_feasible(problem, problem.sums, start.guess);
-  Run run{problem, options, Variables(problem, std::move(start.guess)), effort};
-  Referee referee(problem, options, *plan_, noise_, run.effort);
+  Referee referee(problem, options, *plan_, noise_, effort);
+  Run run{problem, options, Variables(problem, std::move(start.guess)),
+          effort,  referee, {*matrix_, points_, *plan_}};
   try {
-    set_residuals(run, referee.precision(), std::move(start.known));
-    settle(run, std::move(start.doubtful), referee.aim());
+    set_residuals(run, std::move(start.known));
+    settle(run, std::move(start.doubtful));
     while (true) {
-      Status status = descend(run, referee.aim());
-      if (status == Status::converged) status = polish(run, referee.aim());
-      tidy(run, referee.negligible());
-      if (options.certify) certify(run, referee);
+      Status status = descend(run);
+      if (status == Status::converged) status = polish(run);
+      tidy(run);
+      if (options.certify) certify(run);
       if (const std::optional<Status> ending = referee.judge(run.variables, status)) {
         return report(run, *ending, caps, most_noise);
       }
-      if (referee.precision() != descent_->precision()) set_residuals(run, referee.precision(), {});
+      if (referee.precision() != descent_->precision()) set_residuals(run, {});
     }
   } catch (const OutOfTime&) {
     return salvage(run);
@@ -118,18 +122,22 @@ Start Solver::start_from_sample(const Problem& problem, const Options& options, 
                        plan_->most_copies / 2, context_->team);
 }
 
-void Solver::settle(Run& run, Indices doubtful, double aim) {
+void Solver::settle(Run& run, Indices doubtful) {
   if (doubtful.empty()) return;
   const double gap = tuning.sampling.doubtful_gap * std::min(1.0, run.problem.scale);
-  descent_->minimise_part(run.variables, doubtful, std::max(aim, gap), run.options, run.effort);
+  descent_->minimise_part(run.variables, doubtful, std::max(run.referee.aim(), gap), run.options,
+                          run.effort);
+}
+
+void Solver::renew_descent(Precision precision) {
+  descent_.reset();
+  descent_ = make_descent(precision, *matrix_, points_, *plan_, *context_);
 }
 
 /// Goes from a known product to the current beta.
-void Solver::set_residuals(Run& run, Precision precision, Iterate known) {
-  if (!descent_ || descent_->precision() != precision) {
-    descent_.reset();
-    descent_ = make_descent(precision, *matrix_, points_, *plan_, *context_);
-  }
+void Solver::set_residuals(Run& run, Iterate known) {
+  const Precision precision = run.referee.precision();
+  if (!descent_ || descent_->precision() != precision) renew_descent(precision);
   if (known.product.size() == 0 || known.precision < precision) known = {};
   run.variables.residuals = {};
   run.variables.residuals = known.beta.empty()
@@ -139,7 +147,8 @@ void Solver::set_residuals(Run& run, Precision precision, Iterate known) {
 }
 
 /// SMO gets a trial, where the interior-point method could take over.
-Status Solver::descend(Run& run, double aim) {
+Status Solver::descend(Run& run) {
+  const double aim = run.referee.aim();
   const auto smo = [&](double most_steps) {
     Options options = run.options;
     if (most_steps < real(options.most_steps)) options.most_steps = static_cast<Index>(most_steps);
@@ -148,48 +157,70 @@ Status Solver::descend(Run& run, double aim) {
   const auto is_trial_over = [&](Status status) {
     return status == Status::step_limit && run.effort.steps < run.options.most_steps;
   };
-  if (run.tried_interior) return smo(infinity);
-
-  const double trial = plan_->smo_trial_steps(run.problem.size(), piece_count(run.problem));
-  Status status = smo(trial);
-  if (is_trial_over(status) && run.variables.extremes().gap() < algorithm.close_tolerances * aim) {
-    status = smo(2 * trial);
+  const auto trial = [&](double steps) {
+    const Status status = smo(steps);
+    const bool is_close =
+        is_trial_over(status) && run.variables.extremes().gap() < algorithm.close_tolerances * aim;
+    return is_close ? smo(2 * steps) : status;
+  };
+  const RowMatrix* const given = matrix_->factor();
+  while (!run.tried_interior) {
+    const Status status = trial(
+        given != nullptr ? plan_->smo_trial_steps(run.problem.size(), piece_count(run.problem))
+                         : run.low_rank.due(run.referee.seeks_margin()));
+    if (!is_trial_over(status)) return status;
+    if (given != nullptr) {
+      restart_from_interior(run, *given, points_, *plan_);
+    } else {
+      restart_from_low_rank(run);
+    }
   }
-  if (!is_trial_over(status)) return status;
-  restart_from_interior(run);
   return smo(infinity);
 }
 
+void Solver::restart_from_low_rank(Run& run) {
+  if (plan_->most_factor_values * size_of<double> > tuning.memory.working_block_bytes) {
+    renew_descent(descent_->precision());  // the factor needs the cache's memory
+  }
+  const auto factor = run.low_rank.try_factor(run.problem, run.referee.aim(), context_->team);
+  if (!factor) return;
+  run.referee.expect_exact_start();
+  restart_from_interior(run, *factor, index_range(0, run.problem.size()),
+                        plan_->on_factor(factor->width()));
+}
+
 /// Goes on from the interior-point method's result, unless SMO has done better.
-void Solver::restart_from_interior(Run& run) {
+void Solver::restart_from_interior(Run& run, const RowMatrix& factor, IndexSpan rows,
+                                   const SolverPlan& plan) {
   run.tried_interior = true;
   const double reached = objective(run.problem, run.variables);
   run.variables.residuals = {};  // the method needs their memory, and they are cheap to find again
   if (std::optional<Values> beta =
-          interior_point_start(*matrix_->factor(), points_, run.problem, *plan_, *context_)) {
+          interior_point_start(factor, rows, run.problem, plan, *context_)) {
     Values earlier = run.variables.release();
     run.variables.assign(std::move(*beta));
-    set_residuals(run, descent_->precision(), {});
+    set_residuals(run, {});
     if (objective(run.problem, run.variables) < reached) return;
     run.variables.assign(std::move(earlier));
   }
-  set_residuals(run, descent_->precision(), {});
+  set_residuals(run, {});
 }
 
-Status Solver::polish(Run& run, double aim) {
+Status Solver::polish(Run& run) {
   if (run.problem.size() > algorithm.tiny_problem) return Status::converged;
   descent_->polish(run.variables, algorithm.polished_gap * run.problem.scale);
-  return descend(run, aim);
+  return descend(run);
 }
 
-/// Undoes what rounding has done to the sums. `negligible` is a change of the scores.
-void Solver::tidy(Run& run, double negligible) {
+/// Undoes what rounding has done to the sums.
+void Solver::tidy(Run& run) {
   descent_->apply(run.variables.drop_dust(), run.variables.residuals);
-  descent_->apply(run.variables.restore_sums(negligible / noise_.typical_value()),
+  descent_->apply(run.variables.restore_sums(run.referee.negligible() / noise_.typical_value()),
                   run.variables.residuals);
 }
 
-void Solver::certify(Run& run, const Referee& referee) const {
+void Solver::certify(Run& run) const {
+  const Referee& referee = run.referee;
   certifier_.certify(Recheck::float64, run.problem, referee.negligible(), run.variables);
   if (referee.is_in_doubt(run.variables)) {
     certifier_.certify(Recheck::precise, run.problem, referee.negligible(), run.variables);

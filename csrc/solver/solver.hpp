@@ -11,7 +11,6 @@
 namespace pysvm {
 
 class Caps;
-class Referee;
 
 struct Solution {
   Iterate iterate;
@@ -40,13 +39,16 @@ class Solver {
 
   Solution solve_capped(Problem& problem, const Options& options, double most_noise, Start start);
   Start start_from_sample(const Problem& problem, const Options& options, Effort& effort);
-  void settle(Run& run, Indices doubtful, double aim);
-  void set_residuals(Run& run, Precision precision, Iterate known);
-  Status descend(Run& run, double aim);
-  void restart_from_interior(Run& run);
-  Status polish(Run& run, double aim);
-  void tidy(Run& run, double negligible);
-  void certify(Run& run, const Referee& referee) const;
+  void renew_descent(Precision precision);
+  void set_residuals(Run& run, Iterate known);
+  void settle(Run& run, Indices doubtful);
+  Status descend(Run& run);
+  void restart_from_low_rank(Run& run);
+  void restart_from_interior(Run& run, const RowMatrix& factor, IndexSpan rows,
+                             const SolverPlan& plan);
+  Status polish(Run& run);
+  void tidy(Run& run);
+  void certify(Run& run) const;
   Solution report(Run& run, Status status, Caps& caps, double most_noise) const;
   Solution salvage(Run& run);
 

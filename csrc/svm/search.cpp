@@ -20,8 +20,7 @@ class Search {
         settings_(std::ssize(request.settings)),
         folds_(std::ssize(request.folds)),
         pairs_(task, index_range(0, matrix.rows), request.kernels),
-        data_(matrix, nonzeros, request.kernels[0].traits(), workload(), request.resources,
-              context),
+        data_(matrix, nonzeros, request.kernels, workload(), request.resources, context),
         trials_(kernels_ * settings_ * folds_),
         seconds_(trials_.size() * pairs_.size()) {
     for (const Kernel& kernel : request.kernels) {

@@ -33,10 +33,11 @@ bool allows_centring(const KernelTraits& traits, const Expansion& expansion) {
 
 SupportVectors::SupportVectors(const Kernel& kernel, const Matrix& rows, const Expansion& expansion,
                                Team& team)
-    : SupportVectors(
-          kernel, kernel.traits().is_given ? Matrix{} : rows,
-          kernel.traits().is_given ? Survey{{.rows = expansion.size()}} : survey(rows, team),
-          expansion, team) {}
+    : SupportVectors(kernel, kernel.traits().is_given ? Matrix{} : rows,
+                     kernel.traits().is_given
+                         ? Survey{{.rows = expansion.size()}}
+                         : with_far_share(survey(rows, team), rows, {&kernel, 1}),
+                     expansion, team) {}
 
 SupportVectors::SupportVectors(const Kernel& kernel, const Matrix& rows, const Survey& survey,
                                const Expansion& expansion, Team& team)

@@ -15,7 +15,7 @@ class Training {
         weights_(weights),
         pairs_(task, indices_where(matrix.rows, [&](Index row) { return weights[row] > 0; }),
                {&request.kernel, 1}),
-        data_(matrix, nonzeros, request.kernel.traits(), pairs_.workload(), request.resources,
+        data_(matrix, nonzeros, {&request.kernel, 1}, pairs_.workload(), request.resources,
               context),
         matrix_(data_.operator_of(request.kernel, context.team)),
         builder_(pairs_, data_.plan(), request.calibration.has_value()) {}

@@ -64,7 +64,7 @@ struct SampleOperator {
   std::unique_ptr<KernelOperator> matrix;
 
   SampleOperator(const Sample& sample, const Kernel& kernel)
-      : data(sample.matrix(), sample.nonzeros(), kernel.traits(),
+      : data(sample.matrix(), sample.nonzeros(), {&kernel, 1},
              {.largest_rows = sample.rows, .typical_rows = sample.rows, .zero_sum = false},
              {.threads = 2}, context),
         matrix(data.operator_of(kernel, context.team)) {}

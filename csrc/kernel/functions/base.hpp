@@ -42,6 +42,10 @@ struct Base {
   /// Points whose squared distance is beyond this have a value of less than `value` in size.
   static double squared_reach(const KernelParameters& /*p*/, double /*value*/) { return infinity; }
 
+  /// Points beyond this squared distance from the centre lose too many digits to dot products. If
+  /// it is finite, the function must depend on distances alone.
+  static double squared_radius(const KernelParameters& /*p*/) { return infinity; }
+
   static MapConstants<double> constants(const KernelParameters& p) {
     return {p.gamma, p.coef0, p.degree};
   }

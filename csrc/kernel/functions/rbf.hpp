@@ -39,6 +39,10 @@ struct Rbf : Base {
     return p.gamma > 0 ? -std::log(value) / p.gamma : infinity;
   }
 
+  static double squared_radius(const KernelParameters& p) {
+    return p.gamma > 0 ? far_from_centre / 2 / p.gamma : infinity;
+  }
+
   /// The exponent's error grows with both norms, but K vanishes unless they are alike.
   static double error_scale(const KernelParameters& p, double squared_norm) {
     return std::sqrt(4 + 3 * remoteness(p, squared_norm));
