@@ -16,9 +16,8 @@ constexpr auto heartbeat_period = 50ms;
 constexpr auto spin_time = 1ms;
 /// A helper that is this much later than its tasks explain has probably lost its core.
 constexpr auto patience = 60us;
-/// The work that repays starting and joining a thread, and handing a job to one that runs already.
+/// The work that repays starting and joining a thread.
 constexpr double cycles_to_start = 6e5;
-constexpr double cycles_to_share = 1e5;
 
 /// How many shared jobs enclose the code that this thread is running.
 thread_local int nesting = 0;
@@ -98,9 +97,22 @@ void Team::beat() {
   last_beat_ = Clock::now();
 }
 
-Index Team::threads_for(Index count, double cycles, Index limit) {
-  const double useful =
-      std::min(static_cast<double>(std::min({count, limit, size_})), cycles / cycles_to_share);
+/// Returns false if the job is left to the caller.
+bool Team::share(Index count, double cycles, double width, const std::function<void(Index)>& task) {
+  if (size_ == 1 && trace_ != nullptr && trace_->times_jobs) {
+    trace_->chain.run(count, width, [&](Index i) {
+      check_in();
+      task(i);
+    });
+    return true;
+  }
+  const Index threads = threads_for(cycles, width);
+  if (threads > 1) run_shared(count, threads, task);
+  return threads > 1;
+}
+
+Index Team::threads_for(double cycles, double width) {
+  const double useful = std::min(real(size_), width);
   if (useful < 2) return 1;
   if (started_ + 1 >= size_ && idle_ == 0 && nesting > 0) return 1;
   // Many small jobs earn a thread just as one large job does. A lost update only delays that.

@@ -39,10 +39,9 @@ class Team {
   /// Tasks may call for_each themselves; threads with nothing else to do then help.
   template <class Task>
   void for_each(Index count, double cycles, Task task, Index limit = unlimited) {
-    if (const Index threads = threads_for(count, cycles, limit); threads > 1) {
-      run_shared(count, threads, std::ref(task));
-      return;
-    }
+    const double width =
+        std::min(static_cast<double>(std::min(count, limit)), cycles / cycles_to_share);
+    if (width >= 2 && share(count, cycles, width, std::ref(task))) return;
     for (Index i = 0; i < count; ++i) {
       if (i > 0) check_in();
       task(i);
@@ -71,7 +70,11 @@ class Team {
   /// Long enough to hide the cost of claiming a task, short enough to share a job evenly.
   static constexpr double task_cycles = 4e4;
 
-  Index threads_for(Index count, double cycles, Index limit);
+  /// The work that repays handing a job to a thread that runs already.
+  static constexpr double cycles_to_share = 1e5;
+
+  bool share(Index count, double cycles, double width, const std::function<void(Index)>& task);
+  Index threads_for(double cycles, double width);
   void run_shared(Index count, Index threads, const std::function<void(Index)>& task);
   void start_workers(Index count);
   Index work_on(Job& job);

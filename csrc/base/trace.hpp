@@ -9,6 +9,7 @@
 #include <mutex>
 #include <string>
 
+#include "base/chain.hpp"
 #include "base/paths.hpp"
 
 namespace pysvm {
@@ -34,6 +35,9 @@ class Trace {
   std::array<std::atomic<Index>, path_names.size()> paths{};  ///< How often each was taken.
   std::atomic<Index> kernel_values{0};
   std::atomic<Index> steps{0};
+  /// Only for a call on one thread.
+  bool times_jobs = false;
+  Chain chain;
 
   /// Negative for memory that is given back.
   void add_bytes(Index bytes);

@@ -34,6 +34,11 @@ void register_tracing(py::module_& module) {
       .def_property_readonly("kernel_values",
                              [](const Trace& trace) { return trace.kernel_values.load(); })
       .def_property_readonly("steps", [](const Trace& trace) { return trace.steps.load(); })
+      .def_readwrite("times_jobs", &Trace::times_jobs)
+      .def_property_readonly("shared_seconds",
+                             [](const Trace& trace) { return trace.chain.shared_seconds(); })
+      .def_property_readonly("spared_seconds",
+                             [](const Trace& trace) { return trace.chain.spared_seconds(); })
       .def_property_readonly("peak_bytes", &Trace::peak_bytes);
 }
 

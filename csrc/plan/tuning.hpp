@@ -286,7 +286,7 @@ struct Algorithm {
   double close_tolerances = 10;
   /// The same where a factor must be computed first. A margin that is still below the gap promises
   /// a long crawl, so then the trial is short.
-  double factoring_trial_share = 0.6;
+  double factoring_trial_share = 0.5;
   double margin_trial_share = 0.08;
   Index least_rank = 32;
   Index first_rank = 64;

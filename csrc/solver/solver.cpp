@@ -148,34 +148,34 @@ void Solver::set_residuals(Run& run, Iterate known) {
 
 /// SMO gets a trial, where the interior-point method could take over.
 Status Solver::descend(Run& run) {
-  const double aim = run.referee.aim();
-  const auto smo = [&](double most_steps) {
-    Options options = run.options;
-    if (most_steps < real(options.most_steps)) options.most_steps = static_cast<Index>(most_steps);
-    return descent_->minimise(run.variables, aim, options, run.effort);
-  };
-  const auto is_trial_over = [&](Status status) {
-    return status == Status::step_limit && run.effort.steps < run.options.most_steps;
-  };
-  const auto trial = [&](double steps) {
-    const Status status = smo(steps);
-    const bool is_close =
-        is_trial_over(status) && run.variables.extremes().gap() < algorithm.close_tolerances * aim;
-    return is_close ? smo(2 * steps) : status;
-  };
   const RowMatrix* const given = matrix_->factor();
   while (!run.tried_interior) {
-    const Status status = trial(
-        given != nullptr ? plan_->smo_trial_steps(run.problem.size(), piece_count(run.problem))
-                         : run.low_rank.due(run.referee.seeks_margin()));
-    if (!is_trial_over(status)) return status;
+    const double effort = given != nullptr
+                              ? plan_->smo_trial_steps(run.problem.size(), piece_count(run.problem))
+                              : run.low_rank.due(run.referee.seeks_margin());
+    std::optional<Status> status = descend_within(run, effort);
+    if (!status &&
+        run.variables.extremes().gap() < algorithm.close_tolerances * run.referee.aim()) {
+      status = descend_within(run, 2 * effort);
+    }
+    if (status) return *status;
     if (given != nullptr) {
       restart_from_interior(run, *given, points_, *plan_);
     } else {
       restart_from_low_rank(run);
     }
   }
-  return smo(infinity);
+  return descent_->minimise(run.variables, run.referee.aim(), run.options, run.effort);
+}
+
+/// Returns nothing if only this limit on the effort has stopped it.
+std::optional<Status> Solver::descend_within(Run& run, double effort) {
+  const double limit = std::exchange(run.effort.limit, std::min(run.effort.limit, effort));
+  const Status status =
+      descent_->minimise(run.variables, run.referee.aim(), run.options, run.effort);
+  run.effort.limit = limit;
+  if (status == Status::crawling && run.effort.total() < limit) return {};
+  return status;
 }
 
 void Solver::restart_from_low_rank(Run& run) {

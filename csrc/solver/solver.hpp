@@ -3,6 +3,8 @@
 // Kernel values and the last solution carry over, so folds and neighbouring values of C are cheap.
 #pragma once
 
+#include <optional>
+
 #include "solver/certificate.hpp"
 #include "solver/descent.hpp"
 #include "solver/iterate.hpp"
@@ -43,6 +45,7 @@ class Solver {
   void set_residuals(Run& run, Iterate known);
   void settle(Run& run, Indices doubtful);
   Status descend(Run& run);
+  std::optional<Status> descend_within(Run& run, double effort);
   void restart_from_low_rank(Run& run);
   void restart_from_interior(Run& run, const RowMatrix& factor, IndexSpan rows,
                              const SolverPlan& plan);
