@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from problems import NAMES, make, sample, traced
-from reference import check_model
+from reference import assert_optimal, check_model
 
 from pysvm import SVC
 
@@ -38,6 +38,15 @@ def test_a_fit_is_optimal(name):
     assert "start from a sample" in trace.paths
     assert trace.steps == np.sum(model.n_iter_)
     assert_optimal_on_a_sample(model, X, y, weights)
+
+
+def test_few_support_vectors_that_are_mostly_free():
+    X, y = sample("SVC", ROWS, 8)
+    X += 2 * y[:, np.newaxis]
+    model, trace = traced(SVC(C=100).fit, X, y)
+    assert "start from a sample" in trace.paths
+    assert np.mean(abs(model.dual_coef_) < 100) > 0.5
+    assert_optimal(model, X, y)
 
 
 def test_the_start_saves_kernel_values_and_threads_change_no_bit():

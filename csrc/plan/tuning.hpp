@@ -331,9 +331,11 @@ struct Sampling {
   /// with at most so many steps for each variable.
   double tolerance = 0.1;
   Index steps_for_each_variable = 3;
-  /// Free variables move again and again whatever their start.
+  /// Free variables move again and again whatever their start. With more of them, the sample only
+  /// tells which variables can be left at zero: all but so many for each of its support vectors.
+  double doubt_for_each_support = 2.5;
   double most_free_share = 0.3;
-  /// The share in doubt, over the root of the share of the sample that is free.
+  /// Otherwise: the share in doubt, over the root of the share of the sample that is free.
   double doubt = 1.7;
   double most_doubtful_share = 0.5;
   /// Those are solved to this share of the scale, since the others will then disturb them.

@@ -84,7 +84,12 @@ Start Sample::extend(ValueSpan beta, const PerGroup& biases, const KernelOperato
     support += beta[k] != 0 ? 1 : 0;
     free += beta[k] != 0 && std::abs(beta[k]) < problem_.limit[k] ? 1 : 0;
   }
-  if (free > sampling.most_free_share * support) return {};
+  const double size = real(problem_.size());
+  const bool is_mostly_bounded = free < sampling.most_free_share * support;
+  const double share = is_mostly_bounded ? std::min(sampling.doubt * std::sqrt(free / size),
+                                                    sampling.most_doubtful_share)
+                                         : sampling.doubt_for_each_support * (support + 1) / size;
+  if (share > sampling.most_doubtful_share) return {};
   note("start from a sample");
 
   Start start{Values(whole.size()), share_of_whole(beta, matrix, precision, team)};
@@ -94,13 +99,13 @@ Start Sample::extend(ValueSpan beta, const PerGroup& biases, const KernelOperato
         whole.target[v] - growth_ * start.known.product.values[v] - biases[whole.group(v)];
     const double rise = whole.upper(v) > 0 ? excess - whole.epsilon : -infinity;
     const double fall = whole.lower(v) < 0 ? -excess - whole.epsilon : -infinity;
-    start.guess[v] = rise > 0 ? whole.upper(v) : (fall > 0 ? whole.lower(v) : 0);
-    distances[v] = std::isnan(excess) ? 0 : static_cast<float>(std::abs(std::max(rise, fall)));
+    const double urge = std::max(rise, fall);  // to leave zero
+    if (is_mostly_bounded && urge > 0) start.guess[v] = rise > 0 ? whole.upper(v) : whole.lower(v);
+    distances[v] =
+        std::isnan(excess) ? 0 : static_cast<float>(is_mostly_bounded ? std::abs(urge) : -urge);
   }
   for (const Index v : chosen_) start.guess[v] = start.known.beta[v];
-  const double share = sampling.doubt * std::sqrt(free / real(problem_.size()));
-  const auto count =
-      static_cast<Index>(std::min(share, sampling.most_doubtful_share) * real(whole.size()));
+  const auto count = static_cast<Index>(share * real(whole.size()));
   start.doubtful = nearest(distances, std::min(count, most_doubtful));
   balance(whole, start);
   return start;

@@ -1,4 +1,4 @@
-// A start for a large problem whose support vectors are mostly at their bounds.
+// A start for a large problem, most of whose variables end at zero or at a bound.
 //
 // A sample of the variables, with bounds grown to match, has nearly the same decision function. Its
 // scores tell at which stop most variables will end, so that each of those moves only once.
@@ -20,7 +20,8 @@ class Sample {
   Problem& problem() { return problem_; }
   IndexSpan points() const { return points_; }
 
-  /// A start for the whole from the sample's solution. It is empty if too much of that is free.
+  /// A start for the whole from the sample's solution. It is empty if that leaves too much in
+  /// doubt.
   Start extend(ValueSpan beta, const PerGroup& biases, const KernelOperator& matrix,
                Precision precision, Index most_doubtful, Team& team) const;
 
