@@ -131,5 +131,31 @@ def test_predictions_are_those_of_the_whole_sum(name):
         assert_array_equal(model.predict(rows), values > 0)
 
 
+def test_many_classes_are_predicted_from_their_neighbours():
+    X, y = waves("SVR", 6000, 3)
+    model = SVC(C=10, gamma=2000).fit(X, np.digitize(y, [-0.3, 0, 0.3]))
+    rows = waves("SVC", 600, 3, seed=1)[0] * 1.4 - 0.2
+    values, trace = traced(outputs, model, rows)
+    assert trace.kernel_values < 0.25 * len(rows) * len(model.support_)
+    plain = model.to_sklearn()
+    assert_allclose(values, outputs(plain, rows), rtol=0, atol=1e-9)
+    assert_array_equal([outputs(model, row[np.newaxis])[0] for row in rows[:40]], values[:40])
+    assert_array_equal(model.predict(rows), plain.predict(rows))
+
+    model.intercept_ = np.zeros(6)  # far rows then vote by values that are out of reach
+    rows = X[:200] + np.array([0, 0, 1.17])
+    values, trace = traced(outputs, model, rows)
+    assert "whole sum" in trace.paths
+    assert_allclose(values, outputs(model.to_sklearn(), rows), rtol=1e-6, atol=1e-280)
+
+
+def test_labels_are_screened_in_float32():
+    X, y = waves("SVC", 30_000, 3)
+    model = SVC(C=30, gamma=1000).fit(X, y)
+    labels, trace = traced(model.predict, X[:2000])
+    assert "screen" in trace.paths
+    assert_array_equal(labels, model.decision_function(X[:2000]) > 0)
+
+
 def test_a_wide_kernel_takes_the_usual_path():
     assert "local sums" not in traced(SVC().fit, *waves("SVC"))[1].paths

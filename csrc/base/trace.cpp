@@ -11,7 +11,10 @@ thread_local Trace* installed = nullptr;
 
 Trace* Trace::current() { return installed; }
 
-Trace::Scope::Scope(Trace* trace) : outer_(std::exchange(installed, trace)) {}
+Trace::Scope::Scope(Trace* trace) : outer_(std::exchange(installed, trace)) {
+  if (trace != nullptr) has_ever_traced = true;
+}
+
 Trace::Scope::~Scope() { installed = outer_; }
 
 void Trace::add_bytes(Index bytes) {
@@ -39,10 +42,6 @@ void note_kernel_values(Index count) {
 
 void note_steps(Index count) {
   if (Trace* trace = installed) trace->steps += count;
-}
-
-void note_bytes(Index bytes) {
-  if (Trace* trace = installed) trace->add_bytes(bytes);
 }
 
 }  // namespace pysvm

@@ -56,6 +56,13 @@ class Trace {
 void note(Path path);
 void note_kernel_values(Index count);
 void note_steps(Index count);
-void note_bytes(Index bytes);
+
+/// Allocations are so frequent that they look at this before they look for their thread's trace.
+inline std::atomic<bool> has_ever_traced{false};
+
+inline void note_bytes(Index bytes) {
+  if (!has_ever_traced.load(std::memory_order_relaxed)) return;
+  if (Trace* trace = Trace::current()) trace->add_bytes(bytes);
+}
 
 }  // namespace pysvm

@@ -132,13 +132,17 @@ template <class T>
 Vec<const T*> Block<T>::fetch(IndexSpan variables) {
   // Touch the cached rows first, so that making room for the others cannot evict them.
   const auto is_missing = [&](Index v) { return cache_.find(key(v)) == nullptr; };
-  cache_.expect(std::count_if(variables.begin(), variables.end(), is_missing));
+  const Index missing = std::count_if(variables.begin(), variables.end(), is_missing);
+  cache_.expect(missing);
 
   const bool copying_pays = parent_ != nullptr && plan_->copies_rows(parent_->size(), size());
   Vec<const T*> rows;
   Vec<std::pair<const T*, T*>> copies;
   Indices new_points;
   Vec<T*> new_rows;
+  rows.reserve(variables.size());
+  new_points.reserve(missing);
+  new_rows.reserve(missing);
   for (const Index v : variables) {
     T* row = cache_.find(key(v));
     if (row == nullptr) {
@@ -167,7 +171,7 @@ Vec<const T*> Block<T>::fetch(IndexSpan variables) {
 
 template <class T>
 void Block<T>::prefetch() {
-  if (plan_->prefetches) fetch(index_range(0, cache_.capacity()));
+  if (plan_->prefetches && !cache_.is_whole()) fetch(index_range(0, cache_.capacity()));
 }
 
 template <class T>

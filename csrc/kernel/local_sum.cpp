@@ -7,10 +7,9 @@ LocalSum<T>::LocalSum(const Kernel& kernel, const Points& points, IndexSpan colu
                       ValueSpan coefficients, std::span<const float> factors, Team& team,
                       Packing packing)
     : squared_reach_(kernel.squared_reach(negligible_value<T>)),
+      left_out_(most_left_out_of<T>(coefficients)),
       tree_(points.matrix(), columns, shape_of_columns(squared_reach_), team),
       leaves_(tree_.leaves()) {
-  for (const double coefficient : coefficients) left_out_ += std::abs(coefficient);
-  left_out_ *= second_order * negligible_value<T>;
   const double cycles = real(std::ssize(columns)) * points.plan().pass_cycles;
   team.for_each(tree_.leaves(), cycles, [&](Index leaf) {
     const IndexSpan members = tree_.members(leaf);
@@ -46,7 +45,6 @@ BoundedSums LocalSum<T>::operator()(const Points& source, IndexSpan rows,
 
 template <class T>
 double LocalSum<T>::whole_sum(const Points& source, Place row) const {
-  note("whole sum");
   double sum = 0;
   for (const auto& leaf : leaves_) {
     leaf->sum.add(source, {&row, 1}, &sum);

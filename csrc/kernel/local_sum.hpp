@@ -10,6 +10,14 @@
 
 namespace pysvm {
 
+/// The most that a sum with these coefficients loses to the columns that are out of reach.
+template <class T>
+double most_left_out_of(ValueSpan coefficients) {
+  double size = 0;
+  for (const double coefficient : coefficients) size += std::abs(coefficient);
+  return second_order * negligible_value<T> * size;
+}
+
 template <class T>
 class LocalSum {
  public:
@@ -41,7 +49,7 @@ class LocalSum {
   };
 
   double squared_reach_;
-  double left_out_ = 0;
+  double left_out_;
   BoxTree tree_;
   Vec<std::unique_ptr<const Leaf>> leaves_;
 };

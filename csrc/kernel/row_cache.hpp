@@ -19,6 +19,7 @@ class RowCache {
         capacity_(std::min(keys, std::max<Index>(2, budget_bytes / (row_length * size_of<T>)))) {}
 
   Index capacity() const { return capacity_; }
+  bool is_whole() const { return std::ssize(slots_) == keys_; }
   Index bytes_used() const { return allocated_ * row_length_ * size_of<T>; }
 
   /// The row, or null. Finding a row counts as using it.
@@ -35,7 +36,8 @@ class RowCache {
     assert(slot_of_[key] == absent);
     Index chosen = std::ssize(slots_);
     if (chosen < capacity_) {
-      slots_.push_back({.row = fresh_row(), .key = key, .last_use = 0});
+      T* const row = fresh_row();
+      slots_.push_back({.row = row, .key = key, .last_use = 0});
     } else {
       // A scan is cheap beside computing the row, and keeps a hit down to one store.
       const auto older = [](const Slot& a, const Slot& b) { return a.last_use < b.last_use; };
@@ -72,6 +74,7 @@ class RowCache {
           std::min(capacity_ - allocated_, std::max({first_slab, allocated_, expected_}));
       next_ = slabs_.emplace_back(rows * row_length_).data();
       allocated_ += rows;
+      slots_.reserve(allocated_);
     }
     return std::exchange(next_, next_ + row_length_);
   }

@@ -9,6 +9,8 @@ struct LocalityTuning {
   /// Fewer rows make too few leaves. Boxes in more dimensions tell too little apart for their cost.
   Index least_rows = 4096;
   Index most_columns = 256;
+  /// In prediction, each leaf that a row meets adds to the sums of all the pairs.
+  Index most_classes = 16;
   /// Short leaves and the walk through the tree make each value that is left dearer.
   double most_share_in_reach = 0.35;
   /// That share is measured first on a few rows, and then on a tree of many, with its leaves

@@ -39,6 +39,10 @@ struct BlockPlan {
   /// The size doubles each time that the rounds have cost as much as the whole block, which marks
   /// a hard problem.
   Index working_set_size(Index size, Index values_spent) const;
+  /// Whether SMO on all the variables should get its rows together.
+  bool takes_all_rows(Index size) const {
+    return size > most_single_rows || size <= tuning.algorithm.most_rows_at_once;
+  }
   /// The variables that move need their whole rows. Unless many stay idle, it can be cheaper to
   /// get all the rows first, and copy the working set's block from them.
   bool takes_rows_first(Index size, Index set_size, double idle_share) const;

@@ -206,6 +206,8 @@ struct Algorithm {
   Index most_direct_if_given = 512;
   /// A block this small is computed whole even if each of its values is costly.
   Index small_block = 256;
+  /// So is one whose rows are so short that asking for each costs more than all of them.
+  Index most_rows_at_once = 16;
   /// Most of what shrinking leaves will move, so all its rows are worth having if this few.
   Index small_shrunk_block = 1024;
   /// A round of SMO is long enough to repay the update after it, and short enough to shrink soon.
@@ -346,8 +348,10 @@ struct Sampling {
 struct PredictionTuning {
   /// Fewer rows would not repay packing the support vectors again in float32.
   Index least_screened_rows = 200;
-  /// The margin is 1. With a larger bound than this, too many rows would be computed twice.
-  double largest_screened_error = 1;
+  /// The margin is 1. With a larger bound than this on most of a few probes, too many rows would be
+  /// computed twice.
+  double largest_screened_error = 0.7;
+  Index screen_probes = 5;
   /// All the support vectors are packed at once, so panels of sparse ones must stay modest.
   double modest_panel_values = 4e6;
   double panel_values_for_each_nonzero = 4;

@@ -2,7 +2,7 @@
 // ends.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "solver/noise.hpp"
@@ -20,7 +20,8 @@ class Caps {
       const double cap = noise.size_for(v, most_noise);
       if (problem.limit[v] <= cap) continue;
       if (!original_) {
-        original_ = std::exchange(problem.limit, Repeats(problem.limit.first(problem.size())));
+        original_ = std::make_unique<Repeats>(
+            std::exchange(problem.limit, Repeats(problem.limit.first(problem.size()))));
       }
       problem.limit.set(v, cap);
     }
@@ -40,7 +41,7 @@ class Caps {
 
  private:
   Problem* problem_;
-  std::optional<Repeats> original_;
+  std::unique_ptr<Repeats> original_;
 };
 
 }  // namespace pysvm

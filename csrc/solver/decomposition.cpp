@@ -55,7 +55,7 @@ Status Decomposition<T>::minimise(Variables& variables, Block<T>& block, double 
                                   Index most_copies) {
   const bool direct = block.size() <= block.plan().most_direct;
   if (direct) note("direct");
-  if (direct && block.size() > block.plan().most_single_rows) block.prefetch();
+  if (direct && block.plan().takes_all_rows(block.size())) block.prefetch();
   try {
     while (true) {  // restoring the sums may open the gap again
       const Index restorations = sweeps_.restorations();

@@ -69,10 +69,9 @@ template <class T>
 void DirectMethod<T>::polish(Variables& variables, Block<T>& block, double tolerance) {
   note("polish");
   for (Index round = 0; round < algorithm.polish_rounds; ++round) {
+    if (variables.extremes().gap() < tolerance) return;
     const Indices free = variables.free_variables();
-    if (std::ssize(free) > algorithm.most_polished || variables.extremes().gap() < tolerance) {
-      return;
-    }
+    if (std::ssize(free) > algorithm.most_polished) return;
     if (free.size() > 1) {
       with_update(variables, block, [&] { run_newton(variables, block, free, infinity); });
     }

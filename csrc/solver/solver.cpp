@@ -209,7 +209,7 @@ void Solver::restart_from_interior(Run& run, const RowMatrix& factor, IndexSpan 
 Status Solver::polish(Run& run) {
   if (run.problem.size() > algorithm.tiny_problem) return Status::converged;
   descent_->polish(run.variables, algorithm.polished_gap * run.problem.scale);
-  return descend(run);
+  return run.variables.extremes().gap() < run.referee.aim() ? Status::converged : descend(run);
 }
 
 /// Undoes what rounding has done to the sums.

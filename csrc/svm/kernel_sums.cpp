@@ -11,116 +11,82 @@ constexpr double most_left_out = 1e-10;
 template <class T>
 KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion& expansion,
                           Team& team, Packing packing)
-    : expansion_(&expansion),
-      pairs_(pair_count(expansion.classes())),
-      width_(pairs_ == 1 ? 1 : padded<T>(coefficient_rows(expansion.classes()))),
-      kernel_(&support_vectors.kernel()) {
-  const Index size = expansion.size();
+    : pairs_(pair_count(expansion.classes())), kernel_(&support_vectors.kernel()) {
+  const Points& points = support_vectors.points();
   Vec<float> factors;
-  if (std::is_same_v<T, float>) {
-    factors = error_factors(precision_of<T>, *kernel_, support_vectors.points(), roundings());
+  if (std::is_same_v<T, float>)
+    factors = error_factors(precision_of<T>, *kernel_, points, roundings());
+  if (pairs_ > 1) {
+    prepare_classes(support_vectors, expansion, factors, team, packing);
+    return;
+  }
+  pair_sizes_ = {1};  // its bounds are whole
+  if (support_vectors.is_local()) {
+    left_out_ = local_sum_
+                    .emplace(*kernel_, points, support_vectors.columns(), expansion.coefficients,
+                             factors, team, packing)
+                    .left_out();
+  } else {
+    columns_ = std::make_unique<KernelColumns<T>>(*kernel_, points, support_vectors.columns(), team,
+                                                  packing);
+    sum_.emplace(*columns_, expansion.coefficients, factors);
+  }
+}
+
+template <class T>
+void KernelSums<T>::prepare_classes(const SupportVectors& support_vectors,
+                                    const Expansion& expansion, std::span<const float> factors,
+                                    Team& team, Packing packing) {
+  if (!factors.empty()) {
     for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
       double& sum = pair_sizes_.emplace_back();
       expansion.for_each_term(pair,
                               [&](Index s, double w) { sum += column_size<T>(w, factors[s]); });
     });
-    typical_bound_ = roundoff<T> * *std::max_element(pair_sizes_.begin(), pair_sizes_.end()) *
-                     std::accumulate(factors.begin(), factors.end(), 0.0) /
-                     real(std::max<Index>(size, 1));
   }
-  if (pairs_ == 1) pair_sizes_ = {1};  // its bounds are whole
-  if (support_vectors.is_local()) {
-    local_sum_.emplace(*kernel_, support_vectors.points(), support_vectors.columns(),
-                       expansion.coefficients, factors, team, packing);
-    return;
-  }
-  columns_ = std::make_unique<KernelColumns<T>>(*kernel_, support_vectors.points(),
-                                                support_vectors.columns(), team, packing);
-  if (pairs_ == 1) {
-    sum_.emplace(*columns_, expansion.coefficients, factors);
-    return;
-  }
-  coefficients_ = Buffer<T>(padded<T>(size) * width_, T{0});
-  for (Index row = 0; row < coefficient_rows(expansion.classes()); ++row) {
-    team.check_in();
-    simd::set_column(coefficients_.data(), size, width_, row,
-                     expansion.coefficients.data() + row * size);
-  }
-}
-
-/// For each row, class and coefficient row: adds the sum over that class's support vectors.
-template <class T>
-void KernelSums<T>::sum_by_class(const Points& rows, double* parts) const {
-  const Indices& starts = expansion_->class_starts;
-  const Index stride = expansion_->classes() * width_;
-  Buffer<T> scratch;
-  const auto add_product = [&](simd::Tile<T> values, simd::Panels<T> factors, double* target) {
-    const Index across = factors.columns;
-    if constexpr (std::is_same_v<T, double>) {
-      simd::ops<T>().dense_dots(values, factors, {target, values.rows, across, stride}, true);
-    } else {  // short sums in float32, gathered in float64
-      T* sums = scratch.reserve(values.rows * across);
-      simd::ops<T>().dense_dots(values, factors, {sums, values.rows, across, across}, false);
-      for (Index k = 0; k < values.rows; ++k) {
-        for (Index j = 0; j < across; ++j) target[k * stride + j] += sums[k * across + j];
-      }
-    }
+  const auto add_leaf = [&](IndexSpan members) {
+    leaves_.push_back(
+        std::make_unique<ClassSums<T>>(support_vectors, expansion, members, team, packing));
   };
-  const auto add_panel = [&](simd::Tile<T> tile, Index row, Index column) {
-    Index c = std::upper_bound(starts.begin(), starts.end(), column) - starts.begin() - 1;
-    for (; c < expansion_->classes() && starts[c] < column + tile.columns; ++c) {
-      const Index begin = std::max<Index>(starts[c], column);
-      const Index count = std::min<Index>(starts[c + 1], column + tile.columns) - begin;
-      for (Index first = 0; first < width_ && count > 0; first += simd::panel_width<T>) {
-        const Index across = std::min(simd::panel_width<T>, width_ - first);
-        add_product({tile.values + begin - column, tile.rows, count, tile.stride},
-                    {&coefficients_[first * expansion_->size() + begin * across], count, across},
-                    parts + row * stride + c * width_ + first);
-      }
-    }
-  };
-  Evaluator<T>(rows, *columns_)
-      .for_each_tile(index_range(0, rows.size()), 0, expansion_->size(),
-                     [&](simd::Tile<T> tile, Index row, Index column) {
-                       // Sums end with each panel. So they are short, and the same for any shape of
-                       // tile.
-                       for (Index j = 0; j < tile.columns; j += simd::panel_width<T>) {
-                         add_panel({tile.values + j, tile.rows,
-                                    std::min(simd::panel_width<T>, tile.columns - j), tile.stride},
-                                   row, column + j);
-                       }
-                     });
+  if (!support_vectors.is_local()) return add_leaf(index_range(0, expansion.size()));
+  const BoxTree& tree =
+      tree_.emplace(support_vectors.points().matrix(), support_vectors.columns(),
+                    shape_of_columns(kernel_->squared_reach(negligible_value<T>)), team);
+  for (Index leaf = 0; leaf < tree.leaves(); ++leaf) add_leaf(tree.members(leaf));
+  left_out_ = most_left_out_of<T>(expansion.coefficients);
 }
 
 template <class T>
-Values KernelSums<T>::packed_sums(const Points& rows) const {
-  note_kernel_values(rows.size() * expansion_->size());
+Values KernelSums<T>::sums_in_reach(const Points& rows) const {
+  const Indices all = index_range(0, rows.size());
+  if (local_sum_) return (*local_sum_)(rows, all, {}).values;
   Values sums(rows.size() * pairs_);
   if (sum_) {
-    sum_->add(rows, index_range(0, rows.size()), sums.data());
-    return sums;
-  }
-  const Index stride = expansion_->classes() * width_;
-  const Buffer<double> parts(rows.size() * stride, 0.0);
-  sum_by_class(rows, parts.data());
-  for (Index i = 0; i < rows.size(); ++i) {
-    const double* part = &parts[i * stride];
-    for_each_pair(expansion_->classes(), [&](Index number, ClassPair pair) {
-      sums[i * pairs_ + number] = part[pair.first * width_ + pair.coefficient_row(pair.first)] +
-                                  part[pair.second * width_ + pair.coefficient_row(pair.second)];
-    });
+    note_kernel_values(rows.size() * columns_->size());
+    sum_->add(rows, all, sums.data());
+  } else if (tree_) {
+    note("local sums");
+    const Vec<Indices> near =
+        tree_->rows_in_reach(rows.matrix(), all, kernel_->squared_reach(negligible_value<T>));
+    for (Index leaf = 0; leaf < tree_->leaves(); ++leaf)
+      leaves_[leaf]->add(rows, near[leaf], sums.data());
+  } else {
+    leaves_[0]->add(rows, all, sums.data());
   }
   return sums;
 }
 
 template <class T>
 Values KernelSums<T>::operator()(const Points& rows, ValueSpan intercepts) const {
-  if (!local_sum_) return packed_sums(rows);
-  Values sums = (*local_sum_)(rows, index_range(0, rows.size()), {}).values;
-  for (Place i = 0; i < rows.size(); ++i) {
-    if (local_sum_->left_out() > most_left_out * std::abs(sums[i] + intercepts[0])) {
-      sums[i] = local_sum_->whole_sum(rows, i);
-    }
+  Values sums = sums_in_reach(rows);
+  for (Place i = 0; i < rows.size() && left_out_ > 0; ++i) {
+    double* const own = &sums[i * pairs_];
+    double least = infinity;
+    for (Index p = 0; p < pairs_; ++p) least = std::min(least, std::abs(own[p] + intercepts[p]));
+    if (!(left_out_ > most_left_out * least)) continue;
+    note("whole sum");
+    std::fill_n(own, pairs_, local_sum_ ? local_sum_->whole_sum(rows, i) : 0);
+    for (const auto& leaf : leaves_) leaf->add(rows, {&i, 1}, sums.data());
   }
   return sums;
 }
@@ -135,12 +101,15 @@ Values KernelSums<T>::with_bounds(const Points& rows, Vec<float>& errors) const 
   }
   errors.assign(rows.size(), 0);
   if (!sum_) {
-    for (Index i = 0; i < rows.size(); ++i) errors[i] = widened(0, roundoff<T> * factors[i]);
-    return packed_sums(rows);
+    // A kernel with a reach has no factor below 1, so a pair's size is at least its coefficients'.
+    const double skipped = tree_ ? second_order * negligible_value<T> : 0;
+    for (Index i = 0; i < rows.size(); ++i)
+      errors[i] = widened(0, roundoff<T> * factors[i] + skipped);
+    return sums_in_reach(rows);
   }
   Values sums(rows.size());
   sum_->add(rows, index_range(0, rows.size()), factors, sums.data(), errors.data());
-  note_kernel_values(rows.size() * expansion_->size());
+  note_kernel_values(rows.size() * columns_->size());
   return sums;
 }
 

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "kernel/local_sum.hpp"
-#include "svm/support_vectors.hpp"
+#include "svm/class_sums.hpp"
 
 namespace pysvm {
 
@@ -25,27 +25,24 @@ class KernelSums {
   /// Only float32 has those.
   Values with_bounds(const Points& rows, Vec<float>& errors) const;
   const Values& pair_sizes() const { return pair_sizes_; }
-  /// The largest bound that a row like the support vectors could get.
-  double typical_bound() const { return typical_bound_; }
 
  private:
   double roundings() const { return pairs_ == 1 ? sum_roundings : simd::panel_width<T> + 2; }
-  Values packed_sums(const Points& rows) const;
-  void sum_by_class(const Points& rows, double* parts) const;
+  void prepare_classes(const SupportVectors& support_vectors, const Expansion& expansion,
+                       std::span<const float> factors, Team& team, Packing packing);
+  Values sums_in_reach(const Points& rows) const;
 
-  const Expansion* expansion_;
   Index pairs_;
-  Index width_;  // of one support vector's coefficients, padded
   const Kernel* kernel_;
-  // Either all the support vectors are packed together, or in leaves.
-  std::optional<LocalSum<T>> local_sum_;
+  // One pair has a plain sum, or a local one.
   std::unique_ptr<const KernelColumns<T>> columns_;
-  // One pair has a plain sum. More have panels in which a support vector's coefficients lie side
-  // by side, so that applying them is one more matrix product.
   std::optional<WeightedSum<T>> sum_;
-  Buffer<T> coefficients_;
+  std::optional<LocalSum<T>> local_sum_;
+  // More pairs have all the support vectors in one leaf, or a tree of leaves.
+  Vec<std::unique_ptr<const ClassSums<T>>> leaves_;
+  std::optional<BoxTree> tree_;
+  double left_out_ = 0;
   Values pair_sizes_;
-  double typical_bound_ = 0;
 };
 
 }  // namespace pysvm

@@ -1,5 +1,6 @@
 #include "svm/screen.hpp"
 
+#include "data/layouts.hpp"
 #include "plan/tuning.hpp"
 #include "svm/votes.hpp"
 
@@ -7,8 +8,22 @@ namespace pysvm {
 
 Screen::Screen(const SupportVectors& support_vectors, const Expansion& expansion, Team& team)
     : expansion_(&expansion) {
-  const double bound = sums_.emplace(support_vectors, expansion, team).typical_bound();
-  if (!(bound < tuning.prediction.largest_screened_error)) sums_.reset();
+  // The bounds of a few support vectors stand for those of the rows to come.
+  const Matrix& matrix = support_vectors.points().matrix();
+  Indices probes(std::min(matrix.rows, tuning.prediction.screen_probes));
+  for (Index k = 0; k < std::ssize(probes); ++k) {
+    probes[k] = static_cast<Place>(spread_row(matrix, k, std::ssize(probes)));
+  }
+  const Indices stored = matrix.stored_rows(probes);
+  const KernelSums<float>& sums = sums_.emplace(support_vectors, expansion, team);
+  Vec<float> errors;
+  sums.with_bounds(*make_points(matrix.select(stored), support_vectors.space(), team), errors);
+  const double size = *std::max_element(sums.pair_sizes().begin(), sums.pair_sizes().end());
+  const auto is_small = [&](float error) {
+    return error * size < tuning.prediction.largest_screened_error;
+  };
+  if (2 * std::count_if(errors.begin(), errors.end(), is_small) <= std::ssize(errors))
+    sums_.reset();
 }
 
 void Screen::label(const Points& rows, ValueSpan intercepts, double* labels) const {

@@ -47,7 +47,8 @@ SupportVectors::SupportVectors(const Kernel& kernel, const Matrix& rows, const S
       space_(rows, survey, plan_.points, allows_centring(kernel.traits(), expansion), team),
       points_(make_points(rows, space_, team)),
       columns_(kernel.traits().is_given ? expansion.support : index_range(0, expansion.size())),
-      is_local_(pair_count(expansion.classes()) == 1 && pysvm::is_local(kernel, rows, team)) {}
+      is_local_(expansion.classes() <= tuning.locality.most_classes &&
+                pysvm::is_local(kernel, rows, team)) {}
 
 Index SupportVectors::slice_rows(Index rows) const {
   return is_local_ ? local_task_rows(rows) : plan_.slice_rows;
