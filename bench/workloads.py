@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from sklearn import datasets
 from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.model_selection import train_test_split
-from sklearn.preprocessing import MinMaxScaler, StandardScaler, normalize
+from sklearn.preprocessing import MinMaxScaler, StandardScaler, normalize, scale
 
 import pysvm
 
@@ -147,6 +147,31 @@ def forest_cover(folder, scaler, rows=None):
     return _arrays(folder / "covtype.npz", lambda y: y.astype(int), scaler, rows)
 
 
+def flights(folder):
+    return _arrays(folder / "flights.npz", lambda minutes: minutes / 60, StandardScaler())
+
+
+def ijcnn1(folder):
+    X, y, X_test, y_test = datasets.load_svmlight_files(
+        [folder / "ijcnn1.trn.bz2", folder / "ijcnn1.tst.bz2"]
+    )
+    return Data(X.toarray(), X_test.toarray(), y, y_test)
+
+
+def robot_arm(folder):
+    rows = np.loadtxt(folder / "kin40k.csv.gz", delimiter=",")
+    return _scaled(_held_out(rows[:, :-1].copy(), scale(rows[:, -1])), StandardScaler())
+
+
+def overlapping_classes(rows):
+    """A curved boundary in eight dimensions, with a fifth of the rows on its wrong side."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows + 100_000, 8))
+    signal = np.sin(2 * X[:, 0]) + X[:, 1] * X[:, 2] + abs(X[:, 3]) - 0.8 + X[:, 4:].sum(axis=1) / 8
+    y = (signal + 0.9 * rng.normal(size=len(X)) > 0).astype(int)
+    return Data(X[:rows], X[rows:], y[:rows], y[rows:])
+
+
 def embeddings(rows=25_000, features=384, classes=100):
     """Like an encoder's output: rows of length one, whose spectrum decays."""
     rng = np.random.default_rng(0)
@@ -168,9 +193,6 @@ def linear_workloads(folder):
         ]
     posts = partial(_posts, folder)
     forest = partial(forest_cover, folder, StandardScaler())
-    flights = partial(
-        _arrays, folder / "flights.npz", lambda minutes: minutes / 60, StandardScaler()
-    )
     return [
         Workload("news20", "LinearSVC", {}, posts),
         Workload("news20-hinge", "LinearSVC", {"loss": "hinge", "C": 10}, posts),
@@ -182,7 +204,7 @@ def linear_workloads(folder):
         Workload("fashion", "LinearSVC", {}, partial(_fashion, folder)),
         Workload("embeddings", "LinearSVC", {}, embeddings),
         Workload("housing-svr", "LinearSVR", {}, partial(housing, folder)),
-        Workload("flights-svr", "LinearSVR", {}, flights),
+        Workload("flights-svr", "LinearSVR", {}, partial(flights, folder)),
     ]
 
 

@@ -356,3 +356,16 @@ def test_a_trace_holds_the_plan_and_the_work():
     assert len(model.support_) * 2000 < trace.kernel_values < 3 * 3 * 2000**2
     assert X.size * 4 / 2 < trace.peak_bytes < 50 * 2**20
     assert traced(model.decision_function, X)[1].kernel_values == len(X) * len(model.support_)
+
+
+def test_a_trace_can_time_the_jobs_that_threads_would_share():
+    def shares(X, y):
+        trace, model = _core.Trace(), SVC(n_jobs=1)
+        trace.times_jobs = True
+        trace.record(lambda: model.fit(X, y))
+        assert_array_equal(model.dual_coef_, SVC().fit(X, y).dual_coef_)
+        return trace.spared_seconds, trace.shared_seconds
+
+    assert shares(*sample("SVC", 20)) == (0, 0)
+    spared, shared = shares(*sample("SVC", 6000))
+    assert 0 < spared < shared

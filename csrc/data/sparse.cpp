@@ -120,6 +120,7 @@ Buffer<T> SparsePoints::panels(IndexSpan chosen, std::span<const Feature> featur
       const Index across = std::min(simd::panel_width<T>, count - first);
       const Index stride = padded<T>(across);
       T* panel = &packed[first * height];
+      request(chosen.subspan(first, across));
       std::fill_n(panel, stride * height, T{0});
       for (Index j = 0; j < across; ++j) {
         const Index point = chosen[first + j];
