@@ -42,9 +42,12 @@ def test_awkward_columns_are_solved(flaw, name, kernel, rows, container):
 
 
 @each_container
-def test_rbf_between_far_clusters_uses_differences(container):
-    X, y = sample("SVC", 200, 3)
-    X[::3] += 1e9
+@pytest.mark.parametrize("far", [slice(3), slice(None, None, 3)])
+@pytest.mark.parametrize(("features", "density"), [(3, 1), (1100, 0.02), (100, 0.05), (1100, 0.4)])
+def test_rbf_between_far_clusters_uses_differences(container, far, features, density):
+    X, y = sample("SVC", 120, features, density=density)
+    X /= np.sqrt(features * density / 3)
+    X[far, :3] += 1e9
     model = SVC(gamma=0.5).fit(container(X), y)
     assert_optimal(model, X, y)
     kernel = np.exp(-0.5 * cdist(X, X[model.support_], "sqeuclidean"))

@@ -101,6 +101,9 @@ struct SolverPlan {
   /// The same before a factor of some rank is tried. No rank above the most is.
   double steps_before_factoring(Index variables, Index rank, bool seeks_margin) const;
   Index most_rank(Index variables) const;
+  bool factor_displaces_cache() const {
+    return most_factor_values * size_of<double> > tuning.memory.working_block_bytes;
+  }
   /// This plan, with the costs of the interior-point method on a dense factor.
   SolverPlan on_factor(Index width) const;
   void set_interior_costs(const LayoutPlan& factor);

@@ -1,5 +1,7 @@
 #include "solver/referee.hpp"
 
+#include <utility>
+
 namespace pysvm {
 namespace {
 
@@ -11,6 +13,8 @@ constexpr double noise_margin = 4;
 /// A fit too noisy for this share of the tolerance ends at the precision limit.
 constexpr double least_aim = 0.1;
 constexpr int most_attempts = 4;
+/// However tight the tolerance, a margin is first looked for at this gap.
+constexpr double first_look = 1e-3;
 
 /// Limits on the effort, in SMO steps. The first is far beyond what any solvable problem has been
 /// seen to need. The second is for resolving a margin, which may well be zero.
@@ -30,15 +34,18 @@ Referee::Referee(const Problem& problem, const Options& options, const SolverPla
       effort_(&effort),
       errors_(noise.profile(problem)) {
   effort.limit = most_effort(problem.size());
-  start_stage(options.tolerance * std::min(1.0, problem.scale));
+  const double tolerance = options.tolerance * std::min(1.0, problem.scale);
+  start_stage(problem.scale_is_margin ? std::max(tolerance, first_look) : tolerance);
 }
 
 double Referee::negligible() const { return negligible_share * tolerance_; }
 
 void Referee::expect_exact_start() {
   precision_ = Precision::float64;
-  if (!problem_->scale_is_margin) return;
-  effort_->limit = (1 + tuning.algorithm.effort_after_interior) * effort_->total();
+  if (!seeks_margin_) return;
+  const double last_try = (1 + tuning.algorithm.effort_after_interior) * effort_->total();
+  withheld_effort_ = std::max(0.0, effort_->limit - last_try);
+  effort_->limit -= withheld_effort_;
 }
 
 void Referee::start_stage(double tolerance) {
@@ -93,16 +100,20 @@ std::optional<Status> Referee::judge_margin(const Variables& variables, Status s
   const double wanted = options_->tolerance;
   const double gap = options_->certify ? variables.gap_bound() : variables.extremes().gap();
   const double scale = std::min(1.0, margin_between(variables.biases()));
+  if (scale > gap && withheld_effort_ > 0) {
+    effort_->limit += std::exchange(withheld_effort_, 0);
+    if (status == Status::crawling) return {};
+  }
   if (is_limit(status)) {
     return status == Status::crawling && scale < gap ? Status::no_margin : status;
   }
   if ((scale + gap) * wanted < noise_->of_float64_gap(variables)) return Status::no_margin;
   if (gap < wanted * scale) return Status::converged;
   if (status != Status::converged || gap == 0) return scale > gap ? status : Status::no_margin;
-  if (tolerance_ == wanted) {
-    effort_->limit = std::min(effort_->limit, margin_effort(problem_->size(), effort_->total()));
-  }
   seeks_margin_ = scale < gap;
+  if ((seeks_margin_ || tolerance_ <= wanted) && !std::exchange(is_rationed_, true)) {
+    effort_->limit = margin_effort(problem_->size(), effort_->total());
+  }
   start_stage(std::min(gap, tuning.algorithm.margin_aim * wanted * std::max(scale, gap)));
   return {};
 }

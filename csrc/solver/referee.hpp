@@ -54,6 +54,8 @@ class Referee {
   double aim_ = 0;
   int attempts_ = 0;
   bool seeks_margin_ = false;
+  bool is_rationed_ = false;
+  double withheld_effort_ = 0;  // until a margin shows
 };
 
 }  // namespace pysvm

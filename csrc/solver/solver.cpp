@@ -143,14 +143,15 @@ void Solver::set_residuals(Run& run, Iterate known) {
   run.variables.residuals = known.beta.empty()
                                 ? BoundedSums(run.problem.target.first(run.problem.size()))
                                 : from_targets(run.problem, std::move(known.product));
-  descent_->apply(Move(known.beta, run.variables.beta()), run.variables.residuals);
+  const Move move(std::exchange(known.beta, {}), run.variables.beta());
+  descent_->apply(move, run.variables.residuals);
 }
 
 /// SMO gets a trial, where the interior-point method could take over.
 Status Solver::descend(Run& run) {
-  const RowMatrix* const given = matrix_->factor();
+  const bool has_factor = matrix_->factor() != nullptr;
   while (!run.tried_interior) {
-    const double effort = given != nullptr
+    const double effort = has_factor
                               ? plan_->smo_trial_steps(run.problem.size(), piece_count(run.problem))
                               : run.low_rank.due(run.referee.seeks_margin());
     std::optional<Status> status = descend_within(run, effort);
@@ -159,8 +160,8 @@ Status Solver::descend(Run& run) {
       status = descend_within(run, 2 * effort);
     }
     if (status) return *status;
-    if (given != nullptr) {
-      restart_from_interior(run, *given, points_, *plan_);
+    if (has_factor) {
+      restart_from_interior(run);
     } else {
       restart_from_low_rank(run);
     }
@@ -179,24 +180,29 @@ std::optional<Status> Solver::descend_within(Run& run, double effort) {
 }
 
 void Solver::restart_from_low_rank(Run& run) {
-  if (plan_->most_factor_values * size_of<double> > tuning.memory.working_block_bytes) {
-    renew_descent(descent_->precision());  // the factor needs the cache's memory
-  }
-  const auto factor = run.low_rank.try_factor(run.problem, run.referee.aim(), context_->team);
+  if (plan_->factor_displaces_cache()) renew_descent(descent_->precision());
+  auto factor = run.low_rank.try_factor(run.problem, run.referee.aim(), context_->team);
   if (!factor) return;
+  const double reached = objective(run.problem, run.variables);
+  std::optional<Values> beta =
+      interior_point_start(*factor, index_range(0, run.problem.size()), run.problem,
+                           plan_->on_factor(factor->width()), *context_);
+  factor.reset();
   run.referee.expect_exact_start();
-  restart_from_interior(run, *factor, index_range(0, run.problem.size()),
-                        plan_->on_factor(factor->width()));
+  restart(run, std::move(beta), reached);
 }
 
-/// Goes on from the interior-point method's result, unless SMO has done better.
-void Solver::restart_from_interior(Run& run, const RowMatrix& factor, IndexSpan rows,
-                                   const SolverPlan& plan) {
-  run.tried_interior = true;
+void Solver::restart_from_interior(Run& run) {
   const double reached = objective(run.problem, run.variables);
   run.variables.residuals = {};  // the method needs their memory, and they are cheap to find again
-  if (std::optional<Values> beta =
-          interior_point_start(factor, rows, run.problem, plan, *context_)) {
+  restart(run, interior_point_start(*matrix_->factor(), points_, run.problem, *plan_, *context_),
+          reached);
+}
+
+/// Goes on from the interior-point method's result, unless SMO has `reached` a lower objective.
+void Solver::restart(Run& run, std::optional<Values> beta, double reached) {
+  run.tried_interior = true;
+  if (beta) {
     Values earlier = run.variables.release();
     run.variables.assign(std::move(*beta));
     set_residuals(run, {});

@@ -47,8 +47,8 @@ class Solver {
   Status descend(Run& run);
   std::optional<Status> descend_within(Run& run, double effort);
   void restart_from_low_rank(Run& run);
-  void restart_from_interior(Run& run, const RowMatrix& factor, IndexSpan rows,
-                             const SolverPlan& plan);
+  void restart_from_interior(Run& run);
+  void restart(Run& run, std::optional<Values> beta, double reached);
   Status polish(Run& run);
   void tidy(Run& run);
   void certify(Run& run) const;

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "linalg/pivoted_cholesky.hpp"
+
 namespace pysvm {
 namespace {
 
@@ -46,6 +48,31 @@ TEST_CASE("an indefinite matrix is refused") {
   Cholesky factor = filled(100);
   factor.row(80)[80] = -1;
   CHECK_FALSE(factor.factor(team));
+}
+
+TEST_CASE("a pivoted factor has the matrix's rank, and knows when there is none") {
+  constexpr Index size = 50;
+  Team team(2);
+  for (const double sign : {1.0, -1.0}) {
+    const auto entry = [=](Index i, Index j) {
+      return 3 + sign * std::sin(real(i)) * std::sin(real(j));
+    };
+    Values diagonal(size);
+    Values held(size);
+    for (Index i = 0; i < size; ++i) diagonal[i] = entry(i, i);
+    const auto column = [&](Index j) {
+      for (Index i = 0; i < size; ++i) held[i] = entry(i, j);
+      return held.data();
+    };
+    const PivotedCholesky factor(diagonal, column, 20, 1e-12, team);
+    REQUIRE((factor.remainder() <= 1e-12) == (sign > 0));
+    if (sign < 0) continue;
+    CHECK(factor.width() == padded<double>(2));
+    const Buffer<double> row = factor.zero_vectors(1);
+    factor.add_to(row.data(), Indices{7}, Values{1});
+    factor.project(index_range(0, size), row.data(), held.data());
+    for (Index i = 0; i < size; ++i) CHECK(held[i] == doctest::Approx(entry(i, 7)).epsilon(1e-12));
+  }
 }
 
 }  // namespace
