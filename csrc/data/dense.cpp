@@ -42,7 +42,8 @@ class DenseColumns final : public Columns<T> {
   void load(Rows& rows) const override {
     if (takes_slices()) return;
     as<DensePoints>(*rows.source).load(rows.chosen, {0, features_}, rows.tile);
-    if (by_differences_ || panels_.data() == nullptr) return;
+    rows.lists = {};
+    if (by_differences_ || panels_.data() == nullptr || rows.chosen.size() == 1) return;
     if (this->size() >= tuning.data.least_listed_columns) list(rows);
   }
 
@@ -76,7 +77,6 @@ class DenseColumns final : public Columns<T> {
     const simd::FeatureLists lists{rows.list_bytes.reserve(bytes), runs};
     const Index glanced = std::min<Index>(simd::block_rows, tile.rows);
     const Index listed = simd::ops<T>().list_features(tile, 0, glanced, lists);
-    rows.lists = {};
     if (real(listed) > tuning.data.most_listed_share * real(features_)) return;
     note("listed features");
     simd::ops<T>().list_features(tile, glanced, tile.rows, lists);

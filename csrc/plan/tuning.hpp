@@ -145,7 +145,7 @@ struct DataTuning {
   /// How common the columns are, and how many rows lie far out, is counted in this many rows.
   Index sampled_rows = 64;
   /// Listing the features that dense rows use must spare enough of them, for enough columns.
-  double most_listed_share = 0.8;
+  double most_listed_share = 0.65;
   Index least_listed_columns = 96;
   /// Two close rows that are far from the centre are redone, at the cost of a hundred values. With
   /// more such rows, all go by differences, and sparse ones up to this width are made dense for it.

@@ -10,6 +10,9 @@ namespace pysvm::simd::PYSVM_TARGET {
 
 /// 6 rows by 4 vectors (2 with 16 registers) leaves just enough registers for the operands.
 inline constexpr int block_vectors = registers / 8;
+/// A single row needs more, so that no sum has to wait for its last addition.
+template <class T>
+inline constexpr int row_vectors = lanes<T> * 8 <= panel_width<T> ? 8 : 4;
 
 /// Calls body(first value, distance between features, first column, vectors) on strips of
 /// at most Most vectors that together cover the panels.
@@ -109,14 +112,13 @@ PYSVM_FLATTEN void dense_block(const T* rows, Index row_stride, const T* strip, 
 }
 
 /// with_list(row, first feature of a run, body) calls body(list, its length).
-template <class Term, class T, class WithList>
+template <class Term, int Rows, int Vectors, class T, class WithList>
 void dots_over(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add, WithList with_list) {
-  for_each_strip<block_vectors>(columns, [&](const T* strip, Index width, Index column,
-                                             auto vectors) {
+  for_each_strip<Vectors>(columns, [&](const T* strip, Index width, Index column, auto vectors) {
     constexpr int strip_vectors = decltype(vectors)::value;
     for (Index f = 0; f < columns.used.count; f += dot_run) {
-      for (Index row = 0; row < out.rows; row += block_rows) {
-        with_constant<block_rows>(out.rows - row, [&](auto height) {
+      for (Index row = 0; row < out.rows; row += Rows) {
+        with_constant<Rows>(out.rows - row, [&](auto height) {
           with_list(row, f, [&](auto features, Index count) {
             dense_block<Term, decltype(height)::value, strip_vectors>(
                 rows.values + row * rows.stride + f, rows.stride, strip + f * width, width,
@@ -130,17 +132,20 @@ void dots_over(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add, WithList 
 
 template <class Term, class T>
 void dense_dots(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add) {
-  dots_over<Term>(rows, columns, out, add, [&](Index /*row*/, Index f, auto body) {
+  const auto all = [&](Index /*row*/, Index f, auto body) {
     body(EveryFeature{}, smaller(dot_run, columns.used.count - f));
-  });
+  };
+  if (out.rows == 1) return dots_over<Term, 1, row_vectors<T>>(rows, columns, out, add, all);
+  dots_over<Term, block_rows, block_vectors>(rows, columns, out, add, all);
 }
 
 template <class T>
 void listed_dots(Tile<T> rows, FeatureLists lists, Panels<T> columns, Tile<T> out) {
-  dots_over<Products>(rows, columns, out, false, [&](Index row, Index f, auto body) {
-    const std::uint8_t* list = list_at(lists, row, f);
-    body(list + 1, list[0]);
-  });
+  dots_over<Products, block_rows, block_vectors>(
+      rows, columns, out, false, [&](Index row, Index f, auto body) {
+        const std::uint8_t* list = list_at(lists, row, f);
+        body(list + 1, list[0]);
+      });
 }
 
 template <int Vectors, class T>
@@ -162,8 +167,7 @@ PYSVM_FLATTEN void sparse_block(SparseTile<T> rows, const T* strip, Index width,
 
 template <class T>
 void sparse_dots(SparseTile<T> rows, Panels<T> columns, Tile<T> out) {
-  constexpr int most_vectors = lanes<T> * 8 <= panel_width<T> ? 8 : 4;
-  for_each_strip<most_vectors>(
+  for_each_strip<row_vectors<T>>(
       columns, [&](const T* strip, Index width, Index column, auto vectors) {
         sparse_block<decltype(vectors)::value>(rows, strip, width, out, column);
       });
