@@ -148,8 +148,9 @@ std::unique_ptr<Columns<double>> DensePoints::pack_as(double /*type*/, IndexSpan
   return std::make_unique<DenseColumns<double>>(*this, chosen, packing, team);
 }
 
-Index DensePoints::float32_additions(Index /*i*/) const {
-  return std::min(width(), simd::dot_run) + width() / simd::dot_run;
+Index DensePoints::float32_additions(Index i) const {
+  const Index terms = space().counts_terms ? space().terms_of(matrix(), i) : width();
+  return std::min(terms, simd::dot_run) + width() / simd::dot_run;
 }
 
 void DensePoints::request(IndexSpan rows) const {

@@ -1,6 +1,7 @@
 #include "data/feature_space.hpp"
 
 #include "data/centre.hpp"
+#include "plan/tuning.hpp"
 
 namespace pysvm {
 
@@ -14,6 +15,9 @@ FeatureSpace::FeatureSpace(const Matrix& matrix, const Survey& survey, const Lay
     case Layout::differences:
       dense_centre = centred ? centre_of_dense(matrix) : Values(plan.width);
       read_nonzeros({.rows = 1, .columns = plan.width, .values = dense_centre.data()}, 0, centre);
+      counts_terms = matrix.rows >= tuning.data.least_counted_rows &&
+                     plan.width <= tuning.data.widest_counted &&
+                     real(terms_of(matrix, 0)) <= tuning.data.most_listed_share * real(plan.width);
       break;
     case Layout::inverted:
       common_features.assign(plan.panel_features > 0 ? plan.width : 0, listed);
@@ -27,6 +31,14 @@ FeatureSpace::FeatureSpace(const Matrix& matrix, const Survey& survey, const Lay
     case Layout::table:
       break;
   }
+}
+
+Index FeatureSpace::terms_of(const Matrix& matrix, Index row) const {
+  Values values(plan.width);
+  matrix.read_row(row, values.data());
+  Index terms = 0;
+  for (Index f = 0; f < plan.width; ++f) terms += values[f] != dense_centre[f] ? 1 : 0;
+  return terms;
 }
 
 Feature FeatureSpace::place_of(Feature column) const {

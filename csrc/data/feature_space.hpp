@@ -16,6 +16,8 @@ struct FeatureSpace {
   /// Subtracted from every row.
   SparseVector centre;
   Values dense_centre;  ///< The same, for the dense layout.
+  /// Whether dense rows equal the centre in so many columns that it pays to count the others.
+  bool counts_terms = false;
   /// The columns in use, in order, if they are a small part of all. Otherwise empty.
   Vec<Feature> vocabulary;
 
@@ -30,6 +32,9 @@ struct FeatureSpace {
   /// Where a column of the matrix lies in a point, and back.
   Feature place_of(Feature column) const;
   Feature column_at(Index place) const;
+
+  /// The columns in which a row differs from the dense centre.
+  Index terms_of(const Matrix& matrix, Index row) const;
 
   Feature common_feature(Feature place) const {
     return common_features.empty() ? listed : common_features[place];

@@ -18,10 +18,10 @@ class Kernel;
 class Points;
 
 /// A weighted sum moves to float64 after this many panels.
-inline constexpr Index panels_in_a_run = 16;
-/// So a term is rounded this often at most: as a coefficient, as a product, 16 times within its
-/// panel, once for each panel of the run, and across the lanes. Wider vectors only make it fewer.
-inline constexpr double sum_roundings = 1 + 1 + 16 + panels_in_a_run + 2;
+inline constexpr Index panels_in_a_run = 8;
+/// So a term is rounded this often at most: as a coefficient, 4 times in its group of vectors, 6
+/// times across the groups and the lanes, and for each later panel of the run.
+inline constexpr double sum_roundings = 1 + 4 + 6 + (panels_in_a_run - 1);
 
 /// Covers the products of errors, the float64 sums that follow, and a bound's own rounding.
 inline constexpr double second_order = 1.02;

@@ -147,6 +147,9 @@ struct DataTuning {
   /// Listing the features that dense rows use must spare enough of them, for enough columns.
   double most_listed_share = 0.65;
   Index least_listed_columns = 96;
+  /// Counting them tightens a bound, which matters in long sums of short rows.
+  Index least_counted_rows = 4096;
+  Index widest_counted = 256;
   /// Two close rows that are far from the centre are redone, at the cost of a hundred values. With
   /// more such rows, all go by differences, and sparse ones up to this width are made dense for it.
   double most_far_share = 0.03;
@@ -331,8 +334,8 @@ struct Sampling {
   double most_growth = 16;
   /// The sample's noise is larger than this share of the scale, so it is solved no further, and
   /// with at most so many steps for each variable.
-  double tolerance = 0.1;
-  Index steps_for_each_variable = 3;
+  double tolerance = 0.04;
+  Index steps_for_each_variable = 8;
   /// Free variables move again and again whatever their start. With more of them, the sample only
   /// tells which variables can be left at zero: all but so many for each of its support vectors.
   double doubt_for_each_support = 2.5;

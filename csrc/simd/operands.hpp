@@ -22,7 +22,7 @@ inline constexpr Index panel_width = 4 * vector_bytes / size_of<T>;
 inline constexpr Index dot_run = 128;
 
 /// A sum down a column moves to float64 after this many rows.
-inline constexpr Index rows_in_a_run = 24;
+inline constexpr Index rows_in_a_run = 16;
 
 /// Dense products take this many rows at a time.
 inline constexpr int block_rows = 6;

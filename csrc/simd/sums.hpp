@@ -24,11 +24,18 @@ void accumulate_sets(Tile<T> tile, const T* const* factors, T* const* partials) 
           });
           for (Index row = 0; row < tile.rows; ++row) {
             const T* values = tile.values + row * tile.stride + column;
+            // In groups, so that a term is rounded less often where vectors are narrow.
+            constexpr int group = 4;
             Vector<T> sums[Sets];
+            Vector<T> parts[Sets];
             unrolled<vectors>([&](int v) {
               const Vector<T> value = load(values + v * lanes<T>);
               unrolled<Sets>([&](int s) {
-                sums[s] = v == 0 ? value * held[s][v] : xsimd::fma(value, held[s][v], sums[s]);
+                parts[s] =
+                    v % group == 0 ? value * held[s][v] : xsimd::fma(value, held[s][v], parts[s]);
+                if (v % group == group - 1 || v == vectors - 1) {
+                  sums[s] = v < group ? parts[s] : sums[s] + parts[s];
+                }
               });
             });
             unrolled<Sets>([&](int s) {

@@ -78,6 +78,7 @@ TEST_CASE("the tiled and the linear form") {
     for (const std::string name : {"linear", "poly", "rbf", "sigmoid"}) {
       const Form form = name == "linear" ? Form::linear : Form::tiled;
       check(Sample(2500, 7, 0.7, equal_entries), name, Layout::dense, form);
+      check(Sample(4200, 20, 0.55, equal_entries), name, Layout::dense, form);
       check(Sample(900, 300, 0.7, equal_entries), name, Layout::dense, form);
       check(Sample(2500, 100, 0.1, equal_entries), name, Layout::sparse, form);
       check(Sample(4500, 500, 0.004, equal_entries), name, Layout::inverted, form);
