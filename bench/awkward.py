@@ -49,7 +49,7 @@ def cases():
 def times(library, estimator, parameters, X, y):
     model = getattr(libraries.module(library), estimator)(**parameters)
     if library == "intelex" and len(set(y)) > 100:
-        return np.inf, np.inf  # it takes minutes
+        return np.inf, np.inf  # scikit-learn is ahead of it from a few dozen classes on
     return best_time(lambda: model.fit(X, y))[1], best_time(lambda: model.predict(X[:1000]))[1]
 
 

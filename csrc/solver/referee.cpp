@@ -107,7 +107,9 @@ std::optional<Status> Referee::judge_margin(const Variables& variables, Status s
   if (is_limit(status)) {
     return status == Status::crawling && scale < gap ? Status::no_margin : status;
   }
-  if ((scale + gap) * wanted < noise_->of_float64_gap(variables)) return Status::no_margin;
+  if (tolerance_ <= wanted && (scale + gap) * wanted < noise_->of_float64_gap(variables)) {
+    return Status::no_margin;
+  }
   if (gap < wanted * scale) return Status::converged;
   if (status != Status::converged || gap == 0) return scale > gap ? status : Status::no_margin;
   seeks_margin_ = scale < gap;

@@ -14,8 +14,9 @@ KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion
     : pairs_(pair_count(expansion.classes())), kernel_(&support_vectors.kernel()) {
   const Points& points = support_vectors.points();
   Vec<float> factors;
-  if (std::is_same_v<T, float>)
+  if (std::is_same_v<T, float>) {
     factors = error_factors(precision_of<T>, *kernel_, points, roundings());
+  }
   if (pairs_ > 1) {
     prepare_classes(support_vectors, expansion, factors, team, packing);
     return;
@@ -68,8 +69,9 @@ Values KernelSums<T>::sums_in_reach(const Points& rows) const {
     note("local sums");
     const Vec<Indices> near =
         tree_->rows_in_reach(rows.matrix(), all, kernel_->squared_reach(negligible_value<T>));
-    for (Index leaf = 0; leaf < tree_->leaves(); ++leaf)
+    for (Index leaf = 0; leaf < tree_->leaves(); ++leaf) {
       leaves_[leaf]->add(rows, near[leaf], sums.data());
+    }
   } else {
     leaves_[0]->add(rows, all, sums.data());
   }
@@ -103,8 +105,9 @@ Values KernelSums<T>::with_bounds(const Points& rows, Vec<float>& errors) const 
   if (!sum_) {
     // A kernel with a reach has no factor below 1, so a pair's size is at least its coefficients'.
     const double skipped = tree_ ? second_order * negligible_value<T> : 0;
-    for (Index i = 0; i < rows.size(); ++i)
+    for (Index i = 0; i < rows.size(); ++i) {
       errors[i] = widened(0, roundoff<T> * factors[i] + skipped);
+    }
     return sums_in_reach(rows);
   }
   Values sums(rows.size());

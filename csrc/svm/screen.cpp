@@ -22,8 +22,9 @@ Screen::Screen(const SupportVectors& support_vectors, const Expansion& expansion
   const auto is_small = [&](float error) {
     return error * size < tuning.prediction.largest_screened_error;
   };
-  if (2 * std::count_if(errors.begin(), errors.end(), is_small) <= std::ssize(errors))
+  if (2 * std::count_if(errors.begin(), errors.end(), is_small) <= std::ssize(errors)) {
     sums_.reset();
+  }
 }
 
 void Screen::label(const Points& rows, ValueSpan intercepts, double* labels) const {
