@@ -127,14 +127,23 @@ def _messages(folder):
     return _held_out(X.sorted_indices(), np.array([int(row[0] == "spam") for row in rows]))
 
 
-def _posts(folder):
-    with np.load(folder / "news20.npz") as file:
+def _word_counts(path):
+    with np.load(path) as file:
         counts = sp.csr_matrix(
             (file["data"], file["indices"], file["indptr"]), tuple(file["shape"])
         )
         y, is_early = file["y"].astype(int), file["train"]
     data = Data(counts[is_early], counts[~is_early], y[is_early], y[~is_early])
     return _scaled(data, TfidfTransformer())
+
+
+def _posts(folder):
+    return _word_counts(folder / "news20.npz")
+
+
+def newswire(folder):
+    """Its y has a column for each of 90 labels."""
+    return _word_counts(folder / "reuters.npz")
 
 
 def _arrays(path, encode, scaler, rows=None):

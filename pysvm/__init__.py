@@ -14,6 +14,7 @@ except ModuleNotFoundError as error:
 from pysvm._classification import SVC, NuSVC
 from pysvm._one_class import OneClassSVM
 from pysvm._patch import patch_sklearn, unpatch_sklearn
+from pysvm._quantile import QuantileSVR
 from pysvm._regression import SVR, NuSVR
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ __all__ = [
     "NuSVC",
     "NuSVR",
     "OneClassSVM",
+    "QuantileSVR",
     "from_sklearn",
     "l1_min_c",
     "load_libsvm_model",

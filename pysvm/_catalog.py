@@ -1,8 +1,9 @@
-"""The five estimators, by their formulations."""
+"""The estimators that scikit-learn and LIBSVM have too, by their formulations."""
 
 from pysvm._classification import SVC, NuSVC
 from pysvm._estimator.base import BaseSVM
 from pysvm._estimator.fitting import adopt
+from pysvm._model.density import MARKS_KEY
 from pysvm._model.fitted import FittedModel
 from pysvm._model.kernels import KERNELS_WITH_GAMMA
 from pysvm._one_class import OneClassSVM
@@ -21,4 +22,6 @@ def estimator_from(model: FittedModel) -> BaseSVM:
         estimator.gamma = gamma
     if model.is_classifier:
         estimator.probability = len(model.slopes) > 0
+    elif model.formulation == "one_class":
+        estimator.probability = MARKS_KEY in model.file_notes
     return adopt(estimator, model)

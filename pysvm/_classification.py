@@ -1,19 +1,25 @@
-"""Support vector classifiers. More than two classes are fitted one against one."""
+"""Support vector classifiers. By default, more than two classes are fitted one against one."""
 
 from typing import Any
 
 import numpy as np
 from sklearn.base import ClassifierMixin
-from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
 from pysvm._core import Output
 from pysvm._estimator.attributes import fitted_state
 from pysvm._estimator.base import BaseSVM
 from pysvm._estimator.docstrings import documented
-from pysvm._estimator.outputs import evaluate
+from pysvm._estimator.outputs import evaluate, no_probabilities
 from pysvm._estimator.parameters import breaks_ties, check_probability_flag, store_parameters
-from pysvm._typing import Array, Floats, Input, KernelArgument
+from pysvm._estimator.several import predicted_labels
+from pysvm._model.sigmoids import log_probabilities
+from pysvm._typing import Array, Floats, Input, KernelArgument, Matrix, State
+
+
+def _has_outputs(state: State) -> bool:
+    """Whether each class or label has its own decision function."""
+    return len(state["_n_support"]) == 1 < len(state["classes_"])
 
 
 class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
@@ -22,8 +28,10 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
     decision_function_shape: str
     break_ties: bool
 
-    def predict(self, X: Input) -> Array:
-        """Predict the class that wins the most pairs. Probabilities play no part.
+    def predict(self, X: Input) -> Array | Matrix:
+        """Predict the class that wins the most pairs, or scores highest against the rest.
+
+        Probabilities play no part.
 
         Parameters
         ----------
@@ -32,11 +40,16 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
 
         Returns
         -------
-        y_pred : ndarray of shape (n_samples,)
-            Labels from ``classes_``.
+        y_pred : ndarray of shape (n_samples,), or a matrix of shape (n_samples, n_labels)
+            Labels from ``classes_``. If y was a matrix of labels, one like it.
         """
         state = fitted_state(self)
         classes: Array = state["classes_"]
+        if _has_outputs(state):
+            scores = evaluate(self, state, X, Output.pair_values)
+            if label_format := state.get("_pysvm_label_format"):
+                return predicted_labels(scores, label_format)
+            return classes.take(scores.argmax(axis=1))
         if breaks_ties(self) and len(classes) > 2:
             return classes.take(evaluate(self, state, X, Output.class_scores).argmax(axis=1))
         return classes.take(evaluate(self, state, X, Output.label).astype(np.intp))
@@ -54,8 +67,11 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         scores : ndarray of shape (n_samples,), (n_samples, n_classes) or (n_samples, n_pairs)
             With "ovr", each class's votes, plus a term below 1/3 from its decision values.
             With "ovo", the value of each pair, positive for its first class.
+            With ``multi_class="ovr"`` or a matrix of labels, the value of each against the rest.
         """
         state = fitted_state(self)
+        if _has_outputs(state):
+            return evaluate(self, state, X, Output.pair_values)
         if len(state["classes_"]) == 2:
             return -evaluate(self, state, X, Output.pair_values)
         by_class = self.decision_function_shape == "ovr"
@@ -78,10 +94,16 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         """
         state = fitted_state(self)
         if len(state["probA_"]) == 0:
-            raise NotFittedError(
-                "predict_proba is not available when fitted with probability=False"
-            )
-        return evaluate(self, state, X, Output.probabilities)
+            raise no_probabilities()
+        if not _has_outputs(state):
+            return evaluate(self, state, X, Output.probabilities)
+        scores, sigmoids = (
+            evaluate(self, state, X, Output.pair_values),
+            (state["probA_"], state["probB_"]),
+        )
+        return np.exp(
+            log_probabilities(scores, *sigmoids, exclusive="_pysvm_label_format" not in state)
+        )
 
     @available_if(check_probability_flag)  # type: ignore[untyped-decorator]
     def predict_log_proba(self, X: Input) -> Floats:
@@ -104,7 +126,8 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
 class SVC(BaseClassifier):
     """C-support vector classification.
 
-    Minimises ``|w|^2 / 2 + C * sum(weight * max(0, 1 - y * f(x)))`` for each pair of classes.
+    Minimises ``|w|^2 / 2 + C * sum(weight * max(0, 1 - y * f(x)))`` for each pair of classes,
+    or for each class or label against the rest.
 
     Parameters
     ----------
@@ -124,6 +147,7 @@ class SVC(BaseClassifier):
     """
 
     _pysvm_formulation = "c_svc"
+    multi_class = "ovo"  # an older pickle lacks it
 
     def __init__(
         self,
@@ -143,11 +167,17 @@ class SVC(BaseClassifier):
         decision_function_shape: str = "ovr",
         break_ties: bool = False,
         random_state: int | np.random.RandomState | None = None,
+        multi_class: str = "ovo",
         n_jobs: int | None = None,
         warm_start: bool = False,
         max_time: float | None = None,
     ) -> None:
         store_parameters(locals())
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
 
 
 @documented

@@ -43,6 +43,8 @@ class Kernel:
     @property
     def has_gamma(self) -> bool: ...
     @property
+    def allows_negatives(self) -> bool: ...
+    @property
     def is_convex(self) -> bool: ...
 
 class Trace:
@@ -82,7 +84,7 @@ class Data:
     @property
     def finite(self) -> bool: ...
     def __init__(self, matrix: Matrix, threads: int, /) -> None: ...
-    def variance(self) -> float: ...
+    def spread(self, kernel: Kernel, /) -> float: ...
 
 class Predictor:
     def __init__(
@@ -124,6 +126,7 @@ def train(
     formulation: Formulation,
     targets: Floats,
     classes: int,
+    outputs: tuple[Matrix, Floats] | None,
     weights: Floats,
     kernel: Kernel,
     setting: Setting,
@@ -138,6 +141,7 @@ def train_linear(
     targets: Floats,
     weights: Floats,
     class_weights: Floats,
+    outputs: tuple[Matrix, Floats] | None,
     setting: LinearSetting,
     limits: Limits,
     threads: int,

@@ -1,22 +1,25 @@
 """Novelty detection."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import OutlierMixin
+from sklearn.utils import ClassifierTags
+from sklearn.utils.metaestimators import available_if
 
 from pysvm._core import Output
 from pysvm._estimator.attributes import fitted_state
 from pysvm._estimator.base import BaseSVM
-from pysvm._estimator.docstrings import documented
+from pysvm._estimator.docstrings import documented_as_one_class
 from pysvm._estimator.fitting import fit_estimator
-from pysvm._estimator.outputs import evaluate
-from pysvm._estimator.parameters import store_parameters
+from pysvm._estimator.outputs import evaluate, no_probabilities
+from pysvm._estimator.parameters import check_probability_flag, store_parameters
 from pysvm._estimator.sealing import seal
+from pysvm._model.density import MARKS_KEY, inlier_probabilities
 from pysvm._typing import Array, Floats, Input, KernelArgument
 
 
-@documented
+@documented_as_one_class
 class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
     """One-class support vector machine.
 
@@ -41,6 +44,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
 
     _pysvm_formulation = "one_class"
     _estimator_type = "outlier_detector"  # yellowbrick reads it, rather than the tags
+    probability = False  # an older pickle lacks it
 
     def __init__(
         self,
@@ -55,6 +59,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         cache_size: float = 200,
         verbose: bool | int = False,
         max_iter: int = -1,
+        probability: bool = False,
         n_jobs: int | None = None,
         warm_start: bool = False,
         max_time: float | None = None,
@@ -80,6 +85,12 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         """
         fit_estimator(self, X, y, sample_weight)
         return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        if hasattr(self, "predict_proba"):  # scikit-learn's checks read its number of columns here
+            tags.classifier_tags = ClassifierTags(multi_class=False)
+        return tags
 
     @property
     def offset_(self) -> Floats:
@@ -131,3 +142,27 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         """
         values = evaluate(self, fitted_state(self), X, Output.pair_values)
         return np.where(values >= 0, np.intp(1), np.intp(-1))
+
+    @available_if(check_probability_flag)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Input) -> Floats:
+        """Rank each row among the training rows. Needs ``probability=True`` at ``fit``.
+
+        As in LIBSVM, it is 0.5 at the boundary, and moves by 0.1 for each fifth of the training
+        rows on that side, up to 0.001 and 0.999. It is not calibrated: the fit saw no outliers.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_samples, n_features)
+            With ``kernel="precomputed"``, of shape (n_samples, n_training_samples).
+
+        Returns
+        -------
+        probabilities : ndarray of shape (n_samples, 2)
+            Of an outlier and of an inlier, in the order of their labels -1 and 1.
+        """
+        state = fitted_state(self)
+        marks = state.get("_pysvm_file_notes", {}).get(MARKS_KEY)
+        if marks is None:
+            raise no_probabilities()
+        inlier = inlier_probabilities(evaluate(self, state, X, Output.pair_values), marks)
+        return np.column_stack([1 - inlier, inlier])

@@ -1,5 +1,7 @@
 """Support vector regression."""
 
+from typing import Any
+
 from sklearn.base import RegressorMixin
 
 from pysvm._core import Output
@@ -24,10 +26,15 @@ class BaseRegressor(RegressorMixin, BaseSVM):  # type: ignore[misc]
 
         Returns
         -------
-        y_pred : ndarray of shape (n_samples,)
+        y_pred : ndarray of shape (n_samples,) or (n_samples, n_targets)
             Always float64.
         """
         return evaluate(self, fitted_state(self), X, Output.pair_values)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
 
 
 @documented

@@ -113,8 +113,18 @@ def plot_decision_regions(model: Any, X: Input, y: Input = None, ax: Axes | None
     return _finish(ax, model, points[:, 0], points[:, 1], legend)
 
 
+def _draw_quantiles(ax: Axes, grid: Floats, curves: Floats, quantiles: Floats) -> None:
+    for number, k in enumerate(np.argsort(-quantiles), 1):  # the legend runs as the curves lie
+        ax.plot(grid, curves[:, k], color=f"C{number}", label=f"quantile {quantiles[k]:g}")
+    if len(quantiles) > 1:
+        band = curves.min(axis=1), curves.max(axis=1)
+        ax.fill_between(grid, *band, color="grey", alpha=0.2, label=f"{np.ptp(quantiles):.0%} band")
+
+
 def plot_regression(model: Any, X: Input, y: Input, ax: Axes | None = None) -> Axes:
     """Draw a fitted curve and its epsilon tube, with the support vectors circled.
+
+    A `QuantileSVR` gets a curve for each quantile, and a band between the outermost.
 
     Parameters
     ----------
@@ -132,7 +142,15 @@ def plot_regression(model: Any, X: Input, y: Input, ax: Axes | None = None) -> A
     x, targets = _points(X, 1)[:, 0], np.ravel(y)
     grid = _span(x)
     curve = model.predict(_like(X, grid[:, np.newaxis]))
+    quantiles = getattr(_final_svm(model), "quantiles_", None)
+    if quantiles is None and np.size(curve) > len(grid):
+        raise ValueError(f"This plot needs one target; the model has {curve.shape[1]}.")
     ax = ax or plt.subplots()[1]
+    if quantiles is not None:  # nearly every row is a support vector, so none is circled
+        ax.scatter(x, targets, color="C0", s=12, alpha=0.6)
+        _draw_quantiles(ax, grid, curve.reshape(len(grid), -1), quantiles)
+        ax.legend(fontsize="small")
+        return ax
     legend: dict[str, Any] = {"fit": ax.plot(grid, curve, color="C1")[0]}
     if epsilon := getattr(_final_svm(model), "epsilon", 0):
         legend["epsilon tube"] = ax.fill_between(

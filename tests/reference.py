@@ -18,6 +18,10 @@ def numeric_gamma(model, X):
         return 1 / X.shape[1]
     if model.gamma != "scale":
         return model.gamma
+    if model.kernel in ("laplacian", "chi2"):
+        values = dense(X)
+        spread = abs(values - (values.mean() if model.kernel == "laplacian" else 0)).mean()
+        return 1 / (X.shape[1] * spread) if spread > 0 else 1.0
     variance = X.multiply(X).mean() - X.mean() ** 2 if sp.issparse(X) else X.var()
     return 1 / (X.shape[1] * variance) if variance > 0 else 1.0
 
@@ -26,7 +30,24 @@ def squared_norms(A):
     return np.asarray((A.multiply(A) if sp.issparse(A) else A * A).sum(axis=1)).ravel()
 
 
+def ratio(top, bottom):
+    return top / np.where(bottom == 0, 1, bottom)
+
+
+#: Each takes gamma, one dense row and a matrix of them.
+BY_DEFINITION = {
+    "laplacian": lambda gamma, u, V: np.exp(-gamma * abs(u - V).sum(axis=1)),
+    "chi2": lambda gamma, u, V: np.exp(-gamma * ratio((u - V) ** 2, u + V).sum(axis=1)),
+    "intersection": lambda _, u, V: np.minimum(u, V).sum(axis=1),
+    "cosine": lambda _, u, V: ratio(V @ u, np.sqrt(u @ u) * np.sqrt(squared_norms(V))),
+    "tanimoto": lambda _, u, V: ratio(V @ u, u @ u + squared_norms(V) - V @ u),
+}
+
+
 def kernel_values(model, gamma, A, B):
+    if model.kernel in BY_DEFINITION:
+        A, B = dense(A).astype(float), dense(B).astype(float)
+        return np.array([BY_DEFINITION[model.kernel](gamma, u, B) for u in A])
     if model.kernel == "rbf" and not sp.issparse(A) and A.size * len(B) < 2e7:
         return np.exp(-gamma * cdist(A, B, "sqeuclidean"))
     dots = dense(A @ B.T)

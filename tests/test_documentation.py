@@ -66,6 +66,7 @@ def test_links_lead_somewhere(page):
     [
         "_classification",
         "_regression",
+        "_quantile",
         "_one_class",
         "_linear.estimators",
         "_patch",
@@ -82,6 +83,6 @@ def test_docstring_examples(module):
 def test_the_reference_names_everything_public():
     reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
     names = [*pysvm.__all__, *pysvm.plotting.__all__]
-    for cls in (pysvm.SVC, pysvm.NuSVR, pysvm.SVR, pysvm.SVCCV, pysvm.SVRCV, pysvm.LinearSVC):
-        names += cls().get_params()
+    for cls in ("SVC", "NuSVR", "SVR", "QuantileSVR", "SVCCV", "SVRCV", "LinearSVC"):
+        names += getattr(pysvm, cls)().get_params()
     assert [name for name in names if f"`{name}" not in reference] == []

@@ -13,8 +13,8 @@ ROOT = Path(__file__).parents[1]
 #: A module may import its own layer and earlier ones. "__init__" is the package's front.
 PYTHON_LAYERS = [
     "_typing", "_core", "_warnings", "_model", "_estimator", "_classification", "_regression",
-    "_one_class", "_linear", "_catalog", "_patch", "_search", "model_selection", "io", "plotting",
-    "__init__", "cli", "__main__",
+    "_quantile", "_one_class", "_linear", "_catalog", "_patch", "_search", "model_selection", "io",
+    "plotting", "__init__", "cli", "__main__",
 ]  # fmt: skip
 CORE_LAYERS = [
     "base", "simd", "plan", "linalg", "data", "kernel", "solver", "linear", "svm", "io", "bindings",

@@ -201,6 +201,16 @@ def second_fit():
     return optimal_fit(SVC(warm_start=True).fit(X, y).set_params(C=2), X, y)
 
 
+@case("shared trainer")
+def several_targets():
+    X, y = sample("SVR", 300)
+    model, trace = traced(SVR(n_jobs=1, tol=1e-9).fit, X, np.column_stack([y, y**2]))
+    assert_allclose(
+        model.predict(X)[:, 1], sklearn.svm.SVR(tol=1e-9).fit(X, y**2).predict(X), atol=1e-5
+    )
+    return trace
+
+
 @case("coefficients in place")
 def many_small_classes():
     X, y = sample("SVC", 1000, 2, classes=100)

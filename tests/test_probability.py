@@ -3,15 +3,16 @@
 import numpy as np
 import pytest
 import sklearn.svm
+from libsvm import svmutil
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import make, sample
 from sklearn.datasets import load_breast_cancer, load_digits
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.metrics import log_loss
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import scale
 
-from pysvm import SVC
+from pysvm import SVC, OneClassSVM, load_libsvm_model, save_libsvm_model
 
 
 @pytest.mark.parametrize("name", ["SVC", "NuSVC"])
@@ -99,3 +100,35 @@ def test_the_sigmoid_counts_sample_weights_but_not_class_weights(unit):
     assert_allclose(model.predict_proba(new)[:, 1], 1 / (1 + np.exp(-2 * new[:, 0]) / 4), atol=0.05)
     model.set_params(class_weight={True: 4}).fit(X, y, sample_weight=unit)
     assert_allclose(model.predict_proba(new)[:, 1], 1 / (1 + np.exp(-2 * new[:, 0])), atol=0.05)
+
+
+def test_one_class_probabilities_are_libsvms(tmp_path):
+    X, rows, path = sample("SVC", 600)[0], sample("SVC", 200, seed=1)[0], tmp_path / "model"
+
+    def by_libsvm(model):
+        return np.flip(svmutil.svm_predict([], rows.tolist(), model, "-b 1 -q")[2], axis=1)
+
+    model = OneClassSVM(nu=0.3, gamma=0.02, tol=1e-8, probability=True).fit(X)
+    ours = model.predict_proba(rows)
+    trained = svmutil.svm_train([1] * 600, X.tolist(), "-s 2 -n 0.3 -g 0.02 -e 1e-8 -b 1 -q")
+    # Rounding decides the side of the few rows on the boundary, which moves the marks a little.
+    assert np.isclose(ours, by_libsvm(trained)).mean() > 0.95
+    assert_allclose(ours, by_libsvm(trained), atol=0.1001)
+    save_libsvm_model(model, path)
+    assert_allclose(by_libsvm(svmutil.svm_load_model(str(path))), ours)
+    assert_array_equal(load_libsvm_model(path).predict_proba(rows), ours)
+
+
+def test_one_class_probabilities_count_a_weight_as_copies():
+    X, weights = sample("SVC", 600)[0], np.arange(600) % 4 * (np.arange(600) < 500)
+    X[weights > 1] /= 2
+    model = OneClassSVM(gamma=0.02, tol=1e-9, probability=True)
+    weighted = model.fit(X, sample_weight=weights).predict_proba(X)
+    assert np.isclose(weighted, model.fit(X.repeat(weights, axis=0)).predict_proba(X)).mean() > 0.97
+
+
+def test_one_class_probabilities_need_the_flag_at_fit():
+    model = OneClassSVM(probability=True).fit([[0], [1], [3]])
+    assert not hasattr(model.set_params(probability=False).fit([[0], [1], [3]]), "predict_proba")
+    with pytest.raises(NotFittedError, match="probability=False"):
+        model.set_params(probability=True).predict_proba([[0]])

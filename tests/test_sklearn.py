@@ -11,6 +11,7 @@ import sklearn.svm
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import NAMES, make, sample
 from processes import ROOT, python
+from reference import BY_DEFINITION
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor, BaggingClassifier
 from sklearn.feature_selection import RFE
@@ -39,20 +40,28 @@ def test_scikit_learns_own_svm_tests(tmp_path):
 
 
 def expected_failures(estimator):
-    """Each of these is expected of scikit-learn's own class too."""
+    """Each of these is expected of scikit-learn's own class too, if it has the kernel."""
     if not hasattr(estimator, "gamma"):
         return {}
     reason = 'gamma="scale" ignores the weights'
     checks = {f"check_sample_weight_equivalence_on_{x}_data": reason for x in ("dense", "sparse")}
     if isinstance(estimator, pysvm.NuSVC):
         checks["check_class_weight_classifiers"] = "its weights make nu infeasible"
+    if estimator.kernel in ("chi2", "intersection"):
+        checks["check_class_weight_classifiers"] = "it ignores the tag positive_only"
     return checks
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @parametrize_with_checks(
-    # One gamma, since the checks' data can leave several exactly tied.
-    [*map(make, NAMES), *(cv(Cs=2, gammas=[0.1], cv=2) for cv in (pysvm.SVCCV, pysvm.SVRCV))],
+    [
+        *map(make, [*NAMES, "QuantileSVR"]),
+        pysvm.SVC(multi_class="ovr", probability=True),
+        pysvm.OneClassSVM(probability=True),
+        *(pysvm.SVC(kernel=kernel, C=10, break_ties=True) for kernel in BY_DEFINITION),
+        # One gamma, since the checks' data can leave several exactly tied.
+        *(cv(Cs=2, gammas=[0.1], cv=2) for cv in (pysvm.SVCCV, pysvm.SVRCV)),
+    ],
     expected_failed_checks=expected_failures,
 )
 def test_estimator_checks(estimator, check):
@@ -64,6 +73,7 @@ def test_parameters_and_defaults_are_scikit_learns(name):
     ours, theirs = make(name).get_params(), getattr(sklearn.svm, name)().get_params()
     if name.endswith("SVC"):
         theirs["probability"] = False
+    theirs |= {"SVC": {"multi_class": "ovo"}, "OneClassSVM": {"probability": False}}.get(name, {})
     assert ours == theirs | {"n_jobs": None, "warm_start": False, "max_time": None}
     assert f"{name}(tol=0.5)" in estimator_html_repr(make(name, tol=0.5).fit(*sample(name)))
     for parameter in inspect.signature(getattr(pysvm, name)).parameters:

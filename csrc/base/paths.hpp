@@ -49,6 +49,7 @@ inline constexpr auto path_names = std::to_array<std::string_view>({
     "salvage",
     // Models
     "warm start",
+    "shared trainer",
     "no tube",
     "unreached pairs",
     "coefficients in place",

@@ -121,9 +121,10 @@ Expansion make_expansion(const Array<Index>& support, const Array<Index>& counts
     require(count >= 0 && count <= expansion.size() - expansion.class_starts.back(), message);
     expansion.class_starts.push_back(static_cast<Place>(expansion.class_starts.back() + count));
   }
-  require(counts.size() > 0 && expansion.class_starts.back() == expansion.size() &&
-              coefficients.ndim() == 2 &&
-              coefficients.shape(0) == coefficient_rows(counts.size()) &&
+  if (counts.size() == 1 && coefficients.ndim() == 2) expansion.outputs = coefficients.shape(0);
+  require(counts.size() > 0 && expansion.outputs > 0 &&
+              expansion.class_starts.back() == expansion.size() && coefficients.ndim() == 2 &&
+              coefficients.shape(0) == expansion.rows() &&
               coefficients.shape(1) == expansion.size(),
           message);
   return expansion;

@@ -27,11 +27,11 @@ py::array_t<Place> deal_folds(const Array<Index>& labels, Index folds, std::uint
 py::array pair_layout(Index classes) {
   require(classes > 0, "There must be at least one class.");
   Vec<Index> rows;
-  for_each_pair(classes, [&](Index, ClassPair pair) {
+  for_each_pair(classes, 1, [&](Index, ClassPair pair) {
     rows.insert(rows.end(), {pair.first, pair.second, pair.coefficient_row(pair.first),
                              pair.coefficient_row(pair.second)});
   });
-  return to_array(std::move(rows)).reshape({pair_count(classes), Index{4}});
+  return to_array(std::move(rows)).reshape({pair_count(classes, 1), Index{4}});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/limits.hpp"
+#include "bindings/outputs.hpp"
 #include "bindings/register.hpp"
 #include "bindings/unlocked.hpp"
 #include "svm/linear_fit.hpp"
@@ -12,29 +13,32 @@ using namespace pybind11::literals;
 using ArrayPair = std::pair<Array<double>, Array<double>>;
 
 LinearTask checked_task(const Matrix& matrix, const Array<double>& targets,
-                        const Array<double>& weights, const Array<double>& class_weights) {
+                        const Array<double>& weights, const Array<double>& class_weights,
+                        const std::optional<Outputs>& outputs) {
   const Index classes = class_weights.size();
   require(matrix.rows > 0 && matrix.columns > 0, "The matrix is empty.");
-  require(classes != 1, "The number of classes is wrong.");
-  require(targets.size() == matrix.rows, "There must be one target for each row.");
+  require(classes != 1 && (!outputs || classes <= 2), "The number of classes is wrong.");
+  require(targets.size() == (outputs ? 0 : matrix.rows), "There must be one target for each row.");
   require(weights.size() == 0 || weights.size() == matrix.rows,
           "There must be one weight for each row.");
   for (const double target : view(targets)) {
     require(classes > 0 ? target >= 0 && target < real(classes) : std::isfinite(target),
             "A target is out of range.");
   }
-  return {view(targets), view(weights), view(class_weights)};
+  return {view(targets), view(weights), view(class_weights), outputs};
 }
 
 py::dict train_linear(const py::handle& source, const Array<double>& targets,
                       const Array<double>& weights, const Array<double>& class_weights,
-                      const LinearSetting& setting, const Limits& limits, Index threads,
+                      const OutputArrays& output_arrays, const LinearSetting& setting,
+                      const Limits& limits, Index threads,
                       const std::optional<std::pair<std::uint64_t, Array<double>>>& calibration,
                       const std::optional<ArrayPair>& earlier, const py::handle& on_progress) {
   const auto deadline = limits.deadline();
   const HeldMatrix matrix(source);
-  const LinearTask task = checked_task(*matrix, targets, weights, class_weights);
-  const Index outputs = linear_outputs(class_weights.size());
+  const HeldOutputs held(output_arrays, matrix->rows);
+  const LinearTask task = checked_task(*matrix, targets, weights, class_weights, *held);
+  const Index outputs = linear_outputs(task);
   LinearRequest request{setting, limits.options(), limits.resources(matrix, threads)};
   if (calibration) {
     require(calibration->second.size() == matrix->rows, "There must be one weight for each row.");

@@ -27,6 +27,9 @@ PYBIND11_MODULE(_core, module) {
       }))
       .def_property_readonly("has_gamma",
                              [](const Kernel& kernel) { return kernel.traits().has_gamma; })
+      .def_property_readonly(
+          "allows_negatives",
+          [](const Kernel& kernel) { return allows_negatives(kernel.traits().inner); })
       .def_property_readonly("is_convex", &Kernel::is_convex);
 
   bindings::register_training(module);

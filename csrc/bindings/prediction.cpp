@@ -41,6 +41,8 @@ class HeldPredictor {
     require(rows->columns == columns_ && !(given_ && rows->is_csr()),
             "the rows do not fit the model");
     require(intercepts.size() == pairs, "there must be one intercept for each pair of classes");
+    require(output == Output::pair_values || predictor_->expansion().outputs == 1,
+            "outputs have no vote");
     Values signed_intercepts = to_vector(intercepts);
     for (double& intercept : signed_intercepts) intercept *= sign;
     std::vector<Sigmoid> sigmoids;

@@ -2,6 +2,7 @@
 
 #include "bindings/arrays.hpp"
 #include "bindings/limits.hpp"
+#include "bindings/outputs.hpp"
 #include "bindings/register.hpp"
 #include "bindings/unlocked.hpp"
 #include "data/statistics.hpp"
@@ -28,21 +29,22 @@ struct Data {
     });
   }
 
-  double compute_variance() const {
+  double spread_for(const Kernel& kernel) const {
     double result = 0;
-    run_unlocked(threads,
-                 [&](Context& context) { result = variance(*matrix, statistics, context.team); });
+    run_unlocked(threads, [&](Context& context) {
+      result = spread(*matrix, statistics, kernel.traits().inner, context.team);
+    });
     return result;
   }
 };
 
 Task make_task(const Data& data, SvmType type, const Array<double>& targets, Index classes,
-               const Kernel& kernel) {
+               const Kernel& kernel, const std::optional<Outputs>& outputs = {}) {
   const Matrix& matrix = *data.matrix;
   const bool classifies = formulation_of(type).traits().classifies;
   require(data.finite, "The matrix is not finite.");
-  require(targets.size() == matrix.rows, "There must be one target for each row.");
-  require(classifies ? classes >= 2 : classes == 1, "The number of classes is wrong.");
+  require(targets.size() == (outputs ? 0 : matrix.rows), "There must be one target for each row.");
+  require(classifies && !outputs ? classes >= 2 : classes == 1, "The number of classes is wrong.");
   require(!kernel.traits().is_given || (!matrix.is_csr() && matrix.rows == matrix.columns),
           "A precomputed kernel must be a square array.");
   for (const double target : view(targets)) {
@@ -50,7 +52,7 @@ Task make_task(const Data& data, SvmType type, const Array<double>& targets, Ind
         classifies ? target >= 0 && target < static_cast<double>(classes) : std::isfinite(target),
         "A target is out of range.");
   }
-  return {type, view(targets), classes};
+  return {type, view(targets), classes, outputs};
 }
 
 std::int8_t status_code(Status status) { return static_cast<std::int8_t>(status); }
@@ -61,7 +63,7 @@ py::dict to_dict(Model model) {
   for (Index c = 0; c < expansion.classes(); ++c) {
     counts[c] = expansion.class_starts[c + 1] - expansion.class_starts[c];
   }
-  const std::array shape{coefficient_rows(expansion.classes()), expansion.size()};
+  const std::array shape{expansion.rows(), expansion.size()};
   return py::dict("support"_a = to_array(std::move(expansion.support)),
                   "counts"_a = to_array(std::move(counts)),
                   "coefficients"_a = to_array(std::move(expansion.coefficients)).reshape(shape),
@@ -83,12 +85,13 @@ ValueSpan weights_of(const Array<double>& weights, const Data& data) {
 using EarlierModel = std::tuple<Array<Index>, Array<Index>, Array<double>, Array<double>, double>;
 
 py::dict train_model(const Data& data, SvmType type, const Array<double>& targets, Index classes,
-                     const Array<double>& weights, const Kernel& kernel, const Setting& setting,
-                     const Limits& limits,
+                     const OutputArrays& output_arrays, const Array<double>& weights,
+                     const Kernel& kernel, const Setting& setting, const Limits& limits,
                      const std::optional<std::pair<std::uint64_t, Array<double>>>& calibration,
                      const std::optional<EarlierModel>& earlier, const py::handle& on_progress) {
   const auto deadline = limits.deadline();
-  const Task task = make_task(data, type, targets, classes, kernel);
+  const HeldOutputs outputs(output_arrays, data.matrix->rows);
+  const Task task = make_task(data, type, targets, classes, kernel, *outputs);
   const ValueSpan bounds = weights_of(weights, data);
   FitRequest request{kernel, setting, limits.options(),
                      limits.resources(data.matrix, data.threads)};
@@ -97,10 +100,12 @@ py::dict train_model(const Data& data, SvmType type, const Array<double>& target
   }
   if (earlier) {
     const auto& [support, counts, coefficients, intercepts, growth] = *earlier;
-    require(counts.size() == classes && intercepts.size() == pair_count(classes),
-            "The earlier model has other classes.");
     request.warm_start = {make_expansion(support, counts, coefficients, data.matrix->rows),
                           to_vector(intercepts), growth};
+    const Index pairs = pair_count(classes, task.outputs ? task.outputs->size() : 1);
+    require(counts.size() == classes && intercepts.size() == pairs &&
+                request.warm_start->expansion.pairs() == pairs,
+            "The earlier model has other classes.");
   }
   Model model;
   const auto work = [&](Context& context) {
@@ -176,7 +181,7 @@ void register_training(py::module_& module) {
   py::class_<Data>(module, "Data")
       .def(py::init<const py::handle&, Index>())
       .def_readonly("finite", &Data::finite)
-      .def("variance", &Data::compute_variance);
+      .def("spread", &Data::spread_for);
   module.def("train", &train_model);
   module.def("search", &search_grid);
 }

@@ -16,8 +16,11 @@ class DenseColumns final : public Columns<T> {
       : Columns<T>(chosen),
         points_(&points),
         features_(points.width()),
-        by_differences_(points.plan().layout == Layout::differences) {
-    if (by_differences_) note("differences");
+        dots_(simd::ops<T>().dots(points.plan().inner).dense) {
+    if (points.plan().layout == Layout::differences) {
+      note("differences");
+      dots_ = simd::ops<T>().dense_differences;
+    }
     if (takes_slices()) note("sliced rows");
     if (packing == Packing::at_each_use) {
       note("packing at each use");
@@ -43,8 +46,8 @@ class DenseColumns final : public Columns<T> {
     if (takes_slices()) return;
     as<DensePoints>(*rows.source).load(rows.chosen, {0, features_}, rows.tile);
     rows.lists = {};
-    if (by_differences_ || panels_.data() == nullptr || rows.chosen.size() == 1) return;
-    if (this->size() >= tuning.data.least_listed_columns) list(rows);
+    if (dots_ != simd::ops<T>().dense_dots || panels_.data() == nullptr) return;
+    if (rows.chosen.size() > 1 && this->size() >= tuning.data.least_listed_columns) list(rows);
   }
 
   void dots(Rows& rows, Index first, simd::Tile<T> out) const override {
@@ -101,25 +104,23 @@ class DenseColumns final : public Columns<T> {
 
   /// Starts or continues the products, with the slice of the rows that is loaded.
   void add_slice(simd::Slice slice, Rows& rows, Index first, simd::Tile<T> out) const {
-    const auto dots =
-        by_differences_ ? simd::ops<T>().dense_differences : simd::ops<T>().dense_dots;
     if (panels_.data() != nullptr) {
-      dots(rows.tile.dense, {&panels_[first * features_], features_, out.columns, slice}, out,
-           slice.first > 0);
+      dots_(rows.tile.dense, {&panels_[first * features_], features_, out.columns, slice}, out,
+            slice.first > 0);
       return;
     }
     T* panel = rows.panel.reserve(slice.count * panel_width);
     for (Index j = 0; j < out.columns; j += panel_width) {
       const Index across = std::min(panel_width, out.columns - j);
       pack(first + j, slice, rows.spare, panel);
-      dots(rows.tile.dense, {panel, slice.count, across},
-           {out.values + j, out.rows, across, out.stride}, slice.first > 0);
+      dots_(rows.tile.dense, {panel, slice.count, across},
+            {out.values + j, out.rows, across, out.stride}, slice.first > 0);
     }
   }
 
   const DensePoints* points_;
   Index features_;
-  bool by_differences_;
+  decltype(simd::Ops<T>::dense_dots) dots_;
   Buffer<T> panels_;
 };
 
@@ -128,14 +129,27 @@ class DenseColumns final : public Columns<T> {
 DensePoints::DensePoints(const Matrix& matrix, const FeatureSpace& space, Team& team)
     : Vectors(matrix, space) {
   most_terms_ = width();
-  team.for_ranges(size(), simd::rows_together, plan().pass_cycles, [&](Index first, Index last) {
-    double* norms = &squared_norms_[first];
-    for_each_run(index_range(first, last), [norms](simd::ChosenRows run, Index offset) {
-      simd::target().squared_norms(run, norms + offset);
-    });
-  });
+  team.for_ranges(size(), simd::rows_together, plan().pass_cycles,
+                  [&](Index first, Index last) { measure_norms(first, last); });
   if (plan().layout != Layout::differences) return;
   for (double& norm : squared_norms_) norm = 4 * norm < infinity ? 0 : infinity;
+}
+
+void DensePoints::measure_norms(Index first, Index last) {
+  double* norms = &squared_norms_[first];
+  if (plan().inner == InnerProduct::plain) {
+    return for_each_run(index_range(first, last), [norms](simd::ChosenRows run, Index offset) {
+      simd::target().squared_norms(run, norms + offset);
+    });
+  }
+  Values row(width());
+  const Values& centre = space().dense_centre;
+  for (Index i = first; i < last; ++i) {
+    matrix().read_row(i, row.data());
+    double sum = 0;
+    for (Index f = 0; f < width(); ++f) sum += norm_term(plan().inner, row[f] - centre[f]);
+    squared_norms_[i] = sum;
+  }
 }
 
 std::unique_ptr<Columns<float>> DensePoints::pack_as(float /*type*/, IndexSpan chosen,
@@ -237,6 +251,7 @@ void DensePoints::write_some_dots(simd::Slice features, simd::Tile<double> table
 }
 
 void DensePoints::write_dots(simd::Tile<double> table, Team& team) const {
+  if (plan().inner != InnerProduct::plain) return Vectors::write_dots(table, team);
   const Index values = table.rows * table.stride;
   const Index fitting = tuning.memory.partial_table_bytes / (values * size_of<double>);
   const Index worthwhile =

@@ -34,6 +34,7 @@ class DensePoints final : public Vectors {
   template <class T>
   void write(IndexSpan rows, simd::Slice slice, simd::Tile<T> tile) const;
   void for_each_run(IndexSpan rows, const RunVisitor& visit) const override;
+  void measure_norms(Index first, Index last);
   void write_some_dots(simd::Slice features, simd::Tile<double> table, Team& team) const;
 };
 

@@ -37,7 +37,9 @@ class InvertedColumns final : public Columns<T> {
 
   void dots(Rows& rows, Index /*first*/, simd::Tile<T> out) const override {
     if (common_ > 0) {
-      simd::ops<T>().sparse_dots(common_entries(rows), {panels_.data(), common_, out.columns}, out);
+      simd::ops<T>()
+          .dots(space_->plan.inner)
+          .sparse(common_entries(rows), {panels_.data(), common_, out.columns}, out);
     } else {
       for (Index k = 0; k < out.rows; ++k) {
         std::fill_n(out.values + k * out.stride, out.columns, T{0});

@@ -20,6 +20,10 @@ class InvertedIndex {
   void add_dots(simd::SparseTile<T> rows, simd::Tile<T> out) const;
 
  private:
+  template <InnerProduct Inner>
+  void add_terms(simd::SparseTile<T> rows, simd::Tile<T> out) const;
+
+  InnerProduct inner_;
   Vec<Index> offsets_;  // feature f's postings are [offsets_[f], offsets_[f + 1])
   Buffer<Posting> postings_;
 };

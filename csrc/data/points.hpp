@@ -68,7 +68,7 @@ class Vectors : public Points, public RowMatrix {
   virtual void multiply(IndexSpan rows, simd::Panels<double> panels,
                         simd::Tile<double> out) const = 0;
   /// Writes the dot products of all the points to the upper triangle of `table`.
-  virtual void write_dots(simd::Tile<double> table, Team& team) const = 0;
+  virtual void write_dots(simd::Tile<double> table, Team& team) const;
 
   void add_to(double* w, IndexSpan rows, ValueSpan factors) const final;
   void project(IndexSpan rows, const double* w, double* out) const final;

@@ -23,8 +23,9 @@ class SparseColumns final : public Columns<T> {
   }
 
   void dots(Rows& rows, Index first, simd::Tile<T> out) const override {
-    simd::ops<T>().sparse_dots(rows.tile.sparse,
-                               {&panels_[first * features_], features_, out.columns}, out);
+    simd::ops<T>()
+        .dots(rows.source->plan().inner)
+        .sparse(rows.tile.sparse, {&panels_[first * features_], features_, out.columns}, out);
   }
 
  private:
@@ -52,9 +53,9 @@ SparsePoints::SparsePoints(const Matrix& matrix, const FeatureSpace& space, Team
       const double value = entry - centre;
       const Feature place = space.place_of(column);
       if (place == unknown) {
-        unknown_norm += value * value;
+        unknown_norm += norm_term(plan().inner, value);
       } else if (value != 0) {
-        known_norm += value * value;
+        known_norm += norm_term(plan().inner, value);
         rows_.append(place, value);
       }
     });
@@ -157,27 +158,6 @@ void SparsePoints::add_outer_products(IndexSpan rows, ValueSpan factors, double*
       const double factor = factors[k] * rows_.values[a];
       for (Index b = a; b < end; ++b) line[rows_.features[b]] += factor * rows_.values[b];
     }
-  }
-}
-
-void SparsePoints::write_dots(simd::Tile<double> table, Team& team) const {
-  constexpr Index strip = tuning.data.table_strip_panels * simd::panel_width<double>;
-  const Indices all = index_range(0, size());
-  for (Index left = 0; left < size(); left += strip) {
-    const Index across = std::min(strip, size() - left);
-    const auto columns = pack<double>(IndexSpan(all).subspan(left, across), Packing::now, team);
-    const Index length = columns->padded_size();
-    const double cycles = real(across) * plan().value_cycles(Precision::float64);
-    team.for_ranges(
-        left + across, columns->tile_height(*this), cycles, [&](Index first, Index last) {
-          Columns<double>::Rows rows;
-          rows.source = this;
-          rows.chosen = IndexSpan(all).subspan(first, last - first);
-          columns->load(rows);
-          columns->dots(
-              rows, 0,
-              {table.values + first * table.stride + left, last - first, length, table.stride});
-        });
   }
 }
 

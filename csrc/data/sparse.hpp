@@ -24,7 +24,6 @@ class SparsePoints : public Vectors {
   void request(IndexSpan rows) const override;
   Index float32_additions(Index i) const override;
   void multiply(IndexSpan rows, simd::Panels<double> panels, simd::Tile<double> out) const override;
-  void write_dots(simd::Tile<double> table, Team& team) const override;
   void add_outer_products(IndexSpan rows, ValueSpan factors, double* sum,
                           Team& team) const override;
 

@@ -49,7 +49,7 @@ TablePoints::TablePoints(const Matrix& table) : Points(table, table_layout()), t
 }
 
 TablePoints::TablePoints(const Vectors& vectors, Team& team)
-    : Points(vectors.matrix(), table_layout()),
+    : Points(vectors.matrix(), table_layout(vectors.plan().inner)),
       dots_(size() * padded<double>(size())),
       table_{.rows = size(), .columns = padded<double>(size()), .values = dots_.data()} {
   squared_norms_ = vectors.squared_norms();

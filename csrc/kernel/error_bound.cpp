@@ -6,7 +6,7 @@
 namespace pysvm {
 
 Rounding rounding_of(Precision precision, const Points& points, Index i) {
-  constexpr double operands_and_product = 3;
+  const double operands_and_product = 2 + term_roundings(points.plan().inner);
   // Float64 sums over the features come in several orders, and some add up partial sums.
   constexpr Index joinings = 8;
   if (precision == Precision::float64) {
@@ -33,6 +33,7 @@ Vec<float> error_factors(Precision precision, const Kernel& kernel, const Points
     const double squared_norm = std::abs(points.squared_norm(i)) + tiny;
     Rounding rounding = rounding_of(precision, points, i);
     rounding.sum = roundings;
+    rounding.underflows = points.squared_norm(i) != 0 && squared_norm < 2 * tiny;
     const double square =
         kernel.function().squared_factor(kernel.parameters(), squared_norm, rounding);
     const bool fits =

@@ -32,6 +32,7 @@ struct Rounding {
   double dot;   ///< A term of a dot product, its operands included.
   double norm;  ///< A term of a squared norm.
   double sum = sum_roundings;
+  bool underflows = false;  ///< The point is not zero, but so small that its terms lose digits.
 
   /// n roundings in a row, or as many in an exponent, make an error of e^(n unit) - 1. This is at
   /// least that over n unit.

@@ -6,13 +6,18 @@ template <class T>
 void NormTerms<T>::write(const Kernel& kernel, const Points& points, IndexSpan chosen) {
   if (!kernel.function().uses_norms) return;
   const Index count = std::ssize(chosen);
-  const double scale = kernel.function().term_scale(kernel.parameters());
+  constexpr Index batch = 128;
   T* terms = values.reserve(padded<T>(count));
   double largest = 0;
-  for (Index k = 0; k < count; ++k) {
-    const double squared_norm = points.squared_norm(chosen[k]);
-    terms[k] = static_cast<T>(scale * squared_norm);
-    largest = std::max(largest, squared_norm);
+  for (Index first = 0; first < count; first += batch) {
+    double room[batch];
+    const std::span<double> own(room, std::min(batch, count - first));
+    for (Index k = 0; k < std::ssize(own); ++k) {
+      own[k] = points.squared_norm(chosen[first + k]);
+      largest = std::max(largest, own[k]);
+    }
+    kernel.function().make_terms(kernel.parameters(), own);
+    for (Index k = 0; k < std::ssize(own); ++k) terms[first + k] = static_cast<T>(own[k]);
   }
   std::fill(terms + count, terms + padded<T>(count), T{0});
   largest_squared_norm = largest;

@@ -14,8 +14,6 @@ class GivenOperator final : public TiledOperator {
                        Team& team) const override;
   bool subtract_in_place(IndexSpan rows, IndexSpan columns, ValueSpan coefficients, double* target,
                          Team& team) const override;
-  /// It may not be symmetric.
-  const Mirror* mirror() const override { return nullptr; }
 
  private:
   Matrix values_;

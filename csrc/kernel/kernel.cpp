@@ -26,6 +26,12 @@ void apply(const KernelTile<T>& tile) {
   FunctionAt<Number>::apply(tile, map);
 }
 
+template <class Function>
+void make_terms(const KernelParameters& given, std::span<double> squared_norms) {
+  const KernelParameters parameters = given;  // which the stores cannot touch
+  for (double& value : squared_norms) value = Function::term(parameters, value);
+}
+
 template <std::size_t Number>
 constexpr KernelFunction describe() {
   using Function = FunctionAt<Number>;
@@ -41,7 +47,7 @@ constexpr KernelFunction describe() {
           .error_scale = Function::error_scale,
           .squared_factor = Function::squared_factor,
           .precise = Function::precise,
-          .term_scale = Function::term_scale,
+          .make_terms = make_terms<Function>,
           .apply_float32 = apply<Number, float>,
           .apply_float64 = apply<Number, double>};
 }

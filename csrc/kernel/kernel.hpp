@@ -32,7 +32,8 @@ struct KernelFunction {
   double (*error_scale)(const KernelParameters&, double squared_norm);
   double (*squared_factor)(const KernelParameters&, double squared_norm, const Rounding&);
   Precise (*precise)(const KernelParameters&, const PairSums&);
-  double (*term_scale)(const KernelParameters&);
+  /// Turns squared norms into terms.
+  void (*make_terms)(const KernelParameters&, std::span<double> squared_norms);
   void (*apply_float32)(const KernelTile<float>&);
   void (*apply_float64)(const KernelTile<double>&);
 };

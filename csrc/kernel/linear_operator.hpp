@@ -13,7 +13,6 @@ class LinearOperator final : public TiledOperator {
   /// Always in float64.
   BoundedSums multiply(Precision precision, IndexSpan rows, const Combination& columns,
                        Team& team) const override;
-  const Mirror* mirror() const override { return nullptr; }
   const RowMatrix* factor() const override { return vectors_; }
 
  private:
@@ -21,10 +20,10 @@ class LinearOperator final : public TiledOperator {
 };
 
 /// With a table at hand products come from that, but the rows are still its factor.
-class TabulatedLinearOperator final : public TiledOperator {
+class TabulatedLinearOperator final : public MirroredOperator {
  public:
   TabulatedLinearOperator(const Kernel& kernel, const Points& table, const Vectors& vectors)
-      : TiledOperator(kernel, table, vectors.space()), vectors_(&vectors) {}
+      : MirroredOperator(kernel, table, vectors.space()), vectors_(&vectors) {}
 
   const RowMatrix* factor() const override { return vectors_; }
 

@@ -16,7 +16,6 @@ class LocalOperator final : public TiledOperator, public Neighbours {
   BoundedSums multiply(Precision precision, IndexSpan rows, const Combination& columns,
                        Team& team) const override;
 
-  const Mirror* mirror() const override { return nullptr; }
   const Neighbours* neighbours() const override { return this; }
   Vec<Vec<Indices>> rounds(IndexSpan chosen, Index set_size, std::uint64_t seed,
                            Team& team) const override;

@@ -21,6 +21,7 @@ inline constexpr Wide library_error = 8 * roundoff<Wide>;
 struct PairSums {
   Precise dot;
   Precise squared_distance;
+  Precise squared_norms[2];
 
   /// scale * dot + offset
   Precise affine(Wide scale, Wide offset) const {

@@ -30,17 +30,24 @@ class Sum {
 
 Precise difference(double a, double b) { return {Wide{a} - b, unit * std::abs(Wide{a} - b)}; }
 
-PairSums pair_sums(const SparseVector& x, const SparseVector& y) {
+PairSums pair_sums(InnerProduct inner, const SparseVector& x, const SparseVector& y) {
   Wide dot = 0;
   Wide sizes = 0;
   Wide distance = 0;
+  Wide first = 0;
+  Wide second = 0;
   for_each_of_either(x, y, [&](Feature, Wide a, Wide b) {
-    dot += a * b;
-    sizes += std::abs(a * b);
-    distance += (a - b) * (a - b);
+    const Wide term = product_term(inner, a, b);
+    dot += term;
+    sizes += std::abs(term);
+    distance += distance_term(inner, a, b);
+    first += norm_term(inner, a);
+    second += norm_term(inner, b);
   });
-  const Wide roundings = unit * real(std::ssize(x) + std::ssize(y) + 3);
-  return {{dot, roundings * sizes}, {distance, roundings * distance}};
+  const Wide share = unit * (real(std::ssize(x) + std::ssize(y) + 2) + term_roundings(inner));
+  return {{dot, share * sizes},
+          {distance, share * distance},
+          {{first, share * first}, {second, share * second}}};
 }
 
 /// Sets each row's sum to sum_of(its number).
@@ -103,7 +110,7 @@ BoundedSums precise_product(const Kernel& kernel, const Matrix& matrix, const Fe
         });
       } else {
         read_nonzeros(matrix, columns.points[j], y);
-        pair = pair_sums(x, y);
+        pair = pair_sums(kernel.traits().inner, x, y);
       }
       sum.add(columns.coefficients[j], kernel.function().precise(kernel.parameters(), pair));
     }

@@ -142,11 +142,11 @@ BoundedSums TiledOperator::multiply(Precision precision, IndexSpan rows, const C
                                          : multiply_as<double>(rows, columns, team);
 }
 
-BoundedSums TiledOperator::multiply_own(Precision precision, const Combination& columns,
-                                        Team& team) const {
+BoundedSums MirroredOperator::multiply_own(Precision precision, const Combination& columns,
+                                           Team& team) const {
   const auto product =
       precision == Precision::float32 ? mirrored_product<float> : mirrored_product<double>;
-  return product(kernel_, *points_, columns, error_factors(precision), team);
+  return product(kernel(), points(), columns, error_factors(precision), team);
 }
 
 BoundedSums TiledOperator::multiply_precisely(IndexSpan rows, const Combination& columns,

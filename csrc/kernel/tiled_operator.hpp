@@ -8,7 +8,7 @@
 
 namespace pysvm {
 
-class TiledOperator : public KernelOperator, public Mirror {
+class TiledOperator : public KernelOperator {
  public:
   /// Borrows the points and their space. Error scales take no squared norm as smaller than
   /// `least_norm`.
@@ -22,7 +22,6 @@ class TiledOperator : public KernelOperator, public Mirror {
                                  Team& team) const final;
   std::span<const float> error_factors(Precision precision) const final;
   const ErrorScales& error_scales() const final { return scales_; }
-  const Mirror* mirror() const override { return this; }
 
  protected:
   const Kernel& kernel() const { return kernel_; }
@@ -33,7 +32,6 @@ class TiledOperator : public KernelOperator, public Mirror {
                                                 Team& team) const final;
   std::unique_ptr<RowWriter<double>> make_writer(double type, IndexSpan columns, bool keep,
                                                  Team& team) const final;
-  BoundedSums multiply_own(Precision precision, const Combination& columns, Team& team) const final;
   template <class T>
   BoundedSums multiply_as(IndexSpan rows, const Combination& columns, Team& team) const;
 
@@ -42,6 +40,17 @@ class TiledOperator : public KernelOperator, public Mirror {
   const FeatureSpace* space_;
   ErrorScales scales_;
   Lazy<Vec<float>> factors_[2];  // by precision
+};
+
+/// The same, for a symmetric matrix whose products compute every value.
+class MirroredOperator : public TiledOperator, public Mirror {
+ public:
+  using TiledOperator::TiledOperator;
+
+  const Mirror* mirror() const final { return this; }
+
+ private:
+  BoundedSums multiply_own(Precision precision, const Combination& columns, Team& team) const final;
 };
 
 }  // namespace pysvm

@@ -56,12 +56,12 @@ std::unique_ptr<KernelOperator> TrainingSet::operator_of(const Kernel& kernel, T
       if (factor_) {
         return std::make_unique<TabulatedLinearOperator>(kernel, *points_, as<Vectors>(*factor_));
       }
-      return std::make_unique<TiledOperator>(kernel, *points_, space_);
+      return std::make_unique<MirroredOperator>(kernel, *points_, space_);
     case Form::tiled:
       if (plan_.allows_locality && is_local(kernel, matrix(), team)) {
         return std::make_unique<LocalOperator>(kernel, *points_, space_, cells_);
       }
-      return std::make_unique<TiledOperator>(kernel, *points_, space_);
+      return std::make_unique<MirroredOperator>(kernel, *points_, space_);
     case Form::linear:
       return std::make_unique<LinearOperator>(kernel, as<Vectors>(*points_));
     case Form::given:

@@ -1,6 +1,7 @@
 // What a plan is made from. None of it depends on the container that the numbers came in.
 #pragma once
 
+#include "base/inner_product.hpp"
 #include "base/lists.hpp"
 
 namespace pysvm {
@@ -33,6 +34,7 @@ struct KernelTraits {
   /// The kernel is the dot product, so a sum of points can stand for a sum of values.
   bool is_dot_product = false;
   bool has_gamma = false;
+  InnerProduct inner = InnerProduct::plain;
   Translation translation = Translation::changes_it;
 
   bool allows_centring(bool zero_sum) const {
@@ -49,6 +51,8 @@ struct Workload {
   Index typical_rows = 0;  ///< The root of the mean square, since work grows with the square.
   Index variables_per_row = 1;
   bool zero_sum = true;
+  /// The problems are outputs, which all have the same rows.
+  bool has_outputs = false;
   // A search has more than one of these.
   Index kernels = 1;
   Index settings = 1;

@@ -129,7 +129,7 @@ bool needs_dimension(const DataProfile& data, const KernelTraits& kernel) {
 Plan plan_fit(const DataProfile& data, const KernelTraits& kernel, const Workload& work,
               const Resources& resources, bool may_tabulate) {
   Plan plan;
-  plan.points = kernel.is_given ? table_layout() : plan_layout(data);
+  plan.points = kernel.is_given ? table_layout() : plan_layout(data, kernel.inner);
   plan.centred = kernel.allows_centring(work.zero_sum);
   plan.form = kernel.is_dot_product ? Form::linear : Form::tiled;
 

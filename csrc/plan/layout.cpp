@@ -57,6 +57,22 @@ LayoutPlan sparse_layout(const DataProfile& data, LayoutPlan plan) {
   return plan;
 }
 
+LayoutPlan cheapest_layout(const DataProfile& data, double most_panel_values) {
+  if (data.far_share > tuning.data.most_far_share) {
+    LayoutPlan plan = dense_layout(data.columns);
+    plan.layout = Layout::differences;
+    return plan;
+  }
+  if (is_dense(data)) return dense_layout(data.columns);
+  const LayoutPlan inverted = inverted_layout(data);
+  const LayoutPlan sparse = sparse_layout(data, inverted);
+  const bool fills_panels =
+      sparse.width <= hardware.widest_sparse_panel ||
+      data.entries_in_a_row() > tuning.data.least_panel_density * real(sparse.width);
+  const bool fits = real(data.rows * sparse.width) <= most_panel_values;
+  return fills_panels && fits && sparse.dot_cycles < inverted.dot_cycles ? sparse : inverted;
+}
+
 }  // namespace
 
 const char* name_of(Layout layout) {
@@ -112,20 +128,11 @@ bool may_take_differences(const DataProfile& data) {
   return data.rows > 0 && (is_dense(data) || data.columns <= tuning.data.widest_differences);
 }
 
-LayoutPlan plan_layout(const DataProfile& data, double most_panel_values) {
-  if (data.far_share > tuning.data.most_far_share) {
-    LayoutPlan plan = dense_layout(data.columns);
-    plan.layout = Layout::differences;
-    return plan;
-  }
-  if (is_dense(data)) return dense_layout(data.columns);
-  const LayoutPlan inverted = inverted_layout(data);
-  const LayoutPlan sparse = sparse_layout(data, inverted);
-  const bool fills_panels =
-      sparse.width <= hardware.widest_sparse_panel ||
-      data.entries_in_a_row() > tuning.data.least_panel_density * real(sparse.width);
-  const bool fits = real(data.rows * sparse.width) <= most_panel_values;
-  return fills_panels && fits && sparse.dot_cycles < inverted.dot_cycles ? sparse : inverted;
+LayoutPlan plan_layout(const DataProfile& data, InnerProduct inner, double most_panel_values) {
+  LayoutPlan plan = cheapest_layout(data, most_panel_values);
+  plan.inner = inner;
+  plan.dot_cycles *= costs.inner_product_factors[static_cast<int>(inner)];
+  return plan;
 }
 
 LayoutPlan dense_layout(Index columns) {
@@ -140,8 +147,11 @@ LayoutPlan dense_layout(Index columns) {
           .outer_cycles = width * (costs.dense_outer_entry + width * costs.dense_outer_pair)};
 }
 
-LayoutPlan table_layout() {
-  return {.layout = Layout::table, .tile_rows = 2 * hardware.tile_rows, .dot_cycles = costs.lookup};
+LayoutPlan table_layout(InnerProduct inner) {
+  return {.layout = Layout::table,
+          .inner = inner,
+          .tile_rows = 2 * hardware.tile_rows,
+          .dot_cycles = costs.lookup};
 }
 
 }  // namespace pysvm

@@ -17,6 +17,7 @@ const char* name_of(Layout layout);
 
 struct LayoutPlan {
   Layout layout = Layout::table;
+  InnerProduct inner = InnerProduct::plain;
   /// The length of a point. In the sparse layouts the last place stands for all unknown columns.
   Index width = 0;
   /// The entries that the layout stores for a point, rounded up from their mean.
@@ -51,8 +52,9 @@ bool needs_vocabulary(const DataProfile& data);
 bool may_take_differences(const DataProfile& data);
 
 /// The cheapest layout. Sparse rows get panels only if those hold at most `most_panel_values`.
-LayoutPlan plan_layout(const DataProfile& data, double most_panel_values = infinity);
+LayoutPlan plan_layout(const DataProfile& data, InnerProduct inner = InnerProduct::plain,
+                       double most_panel_values = infinity);
 LayoutPlan dense_layout(Index columns);
-LayoutPlan table_layout();
+LayoutPlan table_layout(InnerProduct inner = InnerProduct::plain);
 
 }  // namespace pysvm

@@ -11,8 +11,9 @@ PredictionPlan plan_prediction(const DataProfile& support, const KernelTraits& k
   constexpr const Costs& costs = tuning.costs;
   const double most_panel_values =
       std::max(limits.modest_panel_values, limits.panel_values_for_each_nonzero * support.nonzeros);
-  PredictionPlan plan{.points = kernel.is_given ? table_layout()
-                                                : plan_layout(support, most_panel_values)};
+  PredictionPlan plan{.points = kernel.is_given
+                                    ? table_layout()
+                                    : plan_layout(support, kernel.inner, most_panel_values)};
   const LayoutPlan& points = plan.points;
 
   const Index normal_bytes =

@@ -70,6 +70,8 @@ struct Costs {
   double dense_term = 1.0 / 32;
   double sparse_term = 1.0 / 10;
   double listed_term = 1.5;
+  /// What each InnerProduct costs over the plain one.
+  double inner_product_factors[4] = {1, 3, 1.5, 6};
   /// Beside an index, panels are read for few rows at a time, and so from further away.
   double common_term = 2 * sparse_term;
   /// A sparse dot product, before its first term.
@@ -176,7 +178,7 @@ struct DataTuning {
   /// A small dot table is too little to share, so threads sum tables over ranges of features.
   Index most_partial_tables = 8;
   Index partial_table_depths = 4;
-  /// A sparse dot table is computed in strips of this many panels, down to the diagonal.
+  /// Any other dot table is computed in strips of this many panels, down to the diagonal.
   Index table_strip_panels = 6;
   /// Statistics are summed in blocks of this many rows, which fixes their order.
   Index moment_rows = 128;

@@ -1,10 +1,10 @@
 // Dot products of rows with packed columns: the register-tiled inner loops.
 //
 // Every product is summed in one lane, feature by feature. Its bits therefore do not depend on
-// where in a tile it falls, or on which of its two points is the row.
+// where in a tile it falls.
 #pragma once
 
-#include "simd/vector.hpp"
+#include "simd/pair_terms.hpp"
 
 namespace pysvm::simd::PYSVM_TARGET {
 
@@ -58,29 +58,6 @@ PYSVM_FLATTEN Index list_features(Tile<T> rows, Index first, Index last, Feature
   }
   return listed;
 }
-
-/// What each feature adds to the sum of a pair of points, and what becomes of that sum.
-struct Products {
-  template <class V>
-  static V add(V sum, V u, V v) {
-    return xsimd::fma(u, v, sum);
-  }
-  template <class V>
-  static V finish(V sum) {
-    return sum;
-  }
-};
-
-struct Differences {
-  template <class V>
-  static V add(V sum, V u, V v) {
-    return xsimd::fma(u - v, u - v, sum);
-  }
-  template <class V>
-  static V finish(V sum) {
-    return sum * V(-0.5);
-  }
-};
 
 /// Stands for a list that has all the features.
 struct EveryFeature {
@@ -136,7 +113,7 @@ void dense_dots(Tile<T> rows, Panels<T> columns, Tile<T> out, bool add) {
     body(EveryFeature{}, smaller(dot_run, columns.used.count - f));
   };
   if (out.rows == 1) return dots_over<Term, 1, row_vectors<T>>(rows, columns, out, add, all);
-  dots_over<Term, block_rows, block_vectors>(rows, columns, out, add, all);
+  dots_over<Term, Term::rows, block_vectors>(rows, columns, out, add, all);
 }
 
 template <class T>
@@ -148,7 +125,7 @@ void listed_dots(Tile<T> rows, FeatureLists lists, Panels<T> columns, Tile<T> ou
       });
 }
 
-template <int Vectors, class T>
+template <class Term, int Vectors, class T>
 PYSVM_FLATTEN void sparse_block(SparseTile<T> rows, const T* strip, Index width, Tile<T> out,
                                 Index column) {
   for (Index row = 0; row < out.rows; ++row) {
@@ -158,18 +135,18 @@ PYSVM_FLATTEN void sparse_block(SparseTile<T> rows, const T* strip, Index width,
       const Vector<T> value(rows.values[k]);
       const T* feature = strip + rows.features[k] * width;
       unrolled<Vectors>(
-          [&](int v) { sums[v] = xsimd::fma(value, load(feature + v * lanes<T>), sums[v]); });
+          [&](int v) { sums[v] = Term::add(sums[v], value, load(feature + v * lanes<T>)); });
     }
     T* target = out.values + row * out.stride + column;
     unrolled<Vectors>([&](int v) { sums[v].store_aligned(target + v * lanes<T>); });
   }
 }
 
-template <class T>
+template <class Term, class T>
 void sparse_dots(SparseTile<T> rows, Panels<T> columns, Tile<T> out) {
   for_each_strip<row_vectors<T>>(
       columns, [&](const T* strip, Index width, Index column, auto vectors) {
-        sparse_block<decltype(vectors)::value>(rows, strip, width, out, column);
+        sparse_block<Term, decltype(vectors)::value>(rows, strip, width, out, column);
       });
 }
 

@@ -58,8 +58,17 @@ Moments sum_terms(const Matrix& matrix, Index first, Index last, Term term) {
 }
 
 PYSVM_FLATTEN inline Moments moments(const Matrix& matrix, Index first, Index last,
-                                     const double* mean) {
+                                     const double* mean, InnerProduct inner) {
   if (mean == nullptr) return sum_terms(matrix, first, last, [](auto x) { return x; });
+  if (inner != InnerProduct::plain) {
+    return sum_terms(matrix, first, last, [centre = *mean](auto x) {
+      if constexpr (std::is_same_v<decltype(x), double>) {
+        return x < centre ? centre - x : x - centre;
+      } else {
+        return xsimd::abs(x - centre);
+      }
+    });
+  }
   return sum_terms(matrix, first, last,
                    [centre = *mean](auto x) { return (x - centre) * (x - centre); });
 }

@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/inner_product.hpp"
 #include "simd/operands.hpp"
 
 /// Applies a macro to the name of each instruction set that is compiled, from the narrowest.
@@ -43,6 +44,14 @@ struct Ops {
   void (*listed_dots)(Tile<T> rows, FeatureLists lists, Panels<T> columns, Tile<T> out);
   void (*sparse_dots)(SparseTile<T> rows, Panels<T> columns, Tile<T> out);
 
+  /// dense_dots and sparse_dots for each InnerProduct.
+  struct Dots {
+    decltype(dense_dots) dense;
+    decltype(sparse_dots) sparse;
+  };
+  Dots by_inner_product[inner_products];
+  const Dots& dots(InnerProduct inner) const { return by_inner_product[static_cast<int>(inner)]; }
+
   /// The largest scale * x - row_terms[i] - column_terms[j] of the entries x.
   T (*largest_exponent)(Tile<T> tile, T scale, const T* row_terms, const T* column_terms);
 
@@ -74,8 +83,10 @@ struct Target {
   Ops<float> float32;
   Ops<double> float64;
 
-  /// Adds up the nonzero entries x of some rows: x itself, or (x - *mean)^2 if a mean is given.
-  Moments (*moments)(const Matrix& matrix, Index first, Index last, const double* mean);
+  /// Adds up the nonzero entries x of some rows: x itself, or if a mean is given, the norm term of
+  /// x - *mean.
+  Moments (*moments)(const Matrix& matrix, Index first, Index last, const double* mean,
+                     InnerProduct inner);
 
   /// The highest up scores and the lowest down scores.
   ScoreLimits (*extremes)(const VariableList& variables);

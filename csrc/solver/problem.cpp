@@ -13,7 +13,9 @@ Problem Problem::part(IndexSpan variables) const {
           .limit = limit.at(variables),
           .roles = take(roles, variables),
           .groups = groups,
-          .epsilon = epsilon};
+          .epsilon = epsilon,
+          .rise_share = rise_share,
+          .fall_share = fall_share};
 }
 
 void make_feasible(const Problem& problem, const PerGroup& sums, Values& beta) {

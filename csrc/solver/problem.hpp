@@ -1,4 +1,4 @@
-// The one quadratic programme behind all five estimators. Over signed variables beta:
+// The one quadratic programme behind all the kernel estimators. Over signed variables beta:
 //
 //     minimise    1/2 beta' K beta - t' beta + epsilon |beta|_1
 //     subject to  lower <= beta <= upper,  and a fixed sum of beta within each group.
@@ -34,6 +34,9 @@ struct Problem {
   int groups = 1;
   PerGroup sums{};
   double epsilon = 0;
+  /// Of the limit, on each side of zero. They are positive, and at most 1.
+  double rise_share = 1;
+  double fall_share = 1;
   /// The size of the scores that matter: the margin, or the spread of the targets.
   double scale = 1;
   /// The scale is instead half the distance between the two groups' biases, as in nu-SVC.
@@ -41,8 +44,9 @@ struct Problem {
 
   Index size() const { return std::ssize(roles); }
   int group(Index v) const { return roles[v].group; }
-  double upper(Index v) const { return roles[v].rises != 0 ? limit[v] : 0; }
-  double lower(Index v) const { return roles[v].falls != 0 ? -limit[v] : 0; }
+  double upper(Index v) const { return roles[v].rises != 0 ? limit[v] * rise_share : 0; }
+  double lower(Index v) const { return roles[v].falls != 0 ? -limit[v] * fall_share : 0; }
+  double bound_towards(Index v, double side) const { return side > 0 ? upper(v) : lower(v); }
   /// The bounds, groups and epsilon of some variables. The rest depends on the other variables.
   Problem part(IndexSpan variables) const;
 };

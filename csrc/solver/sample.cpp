@@ -66,8 +66,8 @@ Iterate Sample::share_of_whole(ValueSpan beta, const KernelOperator& matrix, Pre
   Combination negated(problem_.size());
   for (Index k = 0; k < problem_.size(); ++k) {
     const Index v = chosen_[k];
-    const bool is_bounded = std::abs(beta[k]) == problem_.limit[k];
-    share.beta[v] = is_bounded ? std::copysign(whole_->limit[v], beta[k]) : beta[k] / growth_;
+    const bool is_bounded = beta[k] != 0 && beta[k] == problem_.bound_towards(k, beta[k]);
+    share.beta[v] = is_bounded ? whole_->bound_towards(v, beta[k]) : beta[k] / growth_;
     negated.add(points_[k], -share.beta[v]);
   }
   subtract_product(matrix, precision, negated, whole_points_, index_range(0, size), share.product,
@@ -82,7 +82,7 @@ Start Sample::extend(ValueSpan beta, const PerGroup& biases, const KernelOperato
   double free = 1;
   for (Index k = 0; k < problem_.size(); ++k) {
     support += beta[k] != 0 ? 1 : 0;
-    free += beta[k] != 0 && std::abs(beta[k]) < problem_.limit[k] ? 1 : 0;
+    free += beta[k] != 0 && beta[k] != problem_.bound_towards(k, beta[k]) ? 1 : 0;
   }
   const double size = real(problem_.size());
   const bool is_mostly_bounded = free < sampling.most_free_share * support;

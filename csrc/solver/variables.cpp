@@ -46,7 +46,7 @@ Variables::Variables(const Variables& whole, IndexSpan part, const PerGroup& sco
     : Variables(whole, part) {
   Values limits = part_->limit.first(size());
   for (int g = 0; g < groups(); ++g) {
-    limits.push_back(2 * room);
+    limits.push_back(2 * room / part_->rise_share);
     part_->roles.push_back({.group = g == 1, .rises = true, .falls = false});
     beta_.push_back(room);
     residuals.values.push_back(scores[g] + epsilon());

@@ -6,7 +6,8 @@ template <class T>
 ClassSums<T>::ClassSums(const SupportVectors& support_vectors, const Expansion& expansion,
                         IndexSpan members, Team& team, Packing packing)
     : classes_(expansion.classes()),
-      width_(padded<T>(coefficient_rows(classes_))),
+      outputs_(expansion.outputs),
+      width_(padded<T>(expansion.rows())),
       starts_(expansion.class_starts),
       chosen_(take(support_vectors.columns(), members)),
       columns_(support_vectors.kernel(), support_vectors.points(), chosen_, team, packing),
@@ -15,7 +16,7 @@ ClassSums<T>::ClassSums(const SupportVectors& support_vectors, const Expansion& 
     start = static_cast<Place>(std::lower_bound(members.begin(), members.end(), start) -
                                members.begin());
   }
-  for (Index row = 0; row < coefficient_rows(classes_); ++row) {
+  for (Index row = 0; row < expansion.rows(); ++row) {
     team.check_in();
     const Values own =
         take(ValueSpan(expansion.coefficients).subspan(row * expansion.size()), members);
@@ -68,7 +69,7 @@ void ClassSums<T>::sum_by_class(const Points& source, IndexSpan rows, double* pa
 template <class T>
 void ClassSums<T>::add(const Points& source, IndexSpan rows, double* sums) const {
   const Index count = std::ssize(rows);
-  const Index pairs = pair_count(classes_);
+  const Index pairs = pair_count(classes_, outputs_);
   const Index stride = classes_ * width_;
   note_kernel_values(count * columns_.size());
   const Buffer<double> parts(count * stride, 0.0);
@@ -76,9 +77,11 @@ void ClassSums<T>::add(const Points& source, IndexSpan rows, double* sums) const
   for (Index k = 0; k < count; ++k) {
     const double* part = &parts[k * stride];
     double* own = sums + rows[k] * pairs;
-    for_each_pair(classes_, [&](Index number, ClassPair pair) {
-      own[number] += part[pair.first * width_ + pair.coefficient_row(pair.first)] +
-                     part[pair.second * width_ + pair.coefficient_row(pair.second)];
+    const auto side = [&](ClassPair pair, Index c) {
+      return part[c * width_ + pair.coefficient_row(c)];
+    };
+    for_each_pair(classes_, outputs_, [&](Index number, ClassPair pair) {
+      own[number] += side(pair, pair.first) + (classes_ > 1 ? side(pair, pair.second) : 0);
     });
   }
 }

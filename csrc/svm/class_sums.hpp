@@ -23,6 +23,7 @@ class ClassSums {
   void sum_by_class(const Points& source, IndexSpan rows, double* parts) const;
 
   Index classes_;
+  Index outputs_;
   Index width_;     // of one support vector's coefficients, padded
   Indices starts_;  // of each class among the members
   Indices chosen_;

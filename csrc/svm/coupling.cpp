@@ -41,7 +41,7 @@ void Coupling::couple(const double* decisions, double* probabilities) {
   const auto count = static_cast<double>(present.size());
 
   q_.assign(k * k, 0.0);
-  for_each_pair(k, [&](Index number, ClassPair pair) {
+  for_each_pair(k, 1, [&](Index number, ClassPair pair) {
     const double r = first_wins(number, decisions);
     q_[pair.first * (k + 1)] += (1 - r) * (1 - r);
     q_[pair.second * (k + 1)] += r * r;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solver/solver.hpp"
+#include "svm/outputs.hpp"
 
 namespace pysvm {
 
@@ -24,6 +25,7 @@ struct Examples {
   Index first_class = 0;
   /// If it is not empty, the rows that it marks have no weight.
   std::span<const std::uint8_t> held_out{};
+  SideWeights sides{1, 1};
 
   Index size() const { return std::ssize(rows); }
   double target(Index k) const { return targets[rows[k]]; }
@@ -31,6 +33,8 @@ struct Examples {
   double weight(Index k) const {
     return held_out.empty() || held_out[k] == 0 ? weights[rows[k]] : 0;
   }
+  /// In a classifier.
+  double sided_weight(Index k) const { return weight(k) * sides[is_positive(k) ? 1 : 0]; }
 };
 
 struct PosedProblem {

@@ -51,7 +51,7 @@ class CSvc final : public Formulation {
     for (Index k = 0; k < examples.size(); ++k) {
       problem.target.set(k, examples.is_positive(k) ? 1 : -1);
       problem.roles[k] = examples.is_positive(k) ? rising : falling;
-      problem.limit.set(k, bound(setting.C, examples.weight(k)));
+      problem.limit.set(k, bound(setting.C, examples.sided_weight(k)));
     }
     return {std::move(problem)};
   }
@@ -132,7 +132,8 @@ class OneClass final : public Formulation {
   }
 };
 
-/// |beta| <= C s, t = y, and the tube as the 1-norm term.
+/// |beta| <= C s, t = y, and the tube as the 1-norm term. With no tube, and the bounds of the two
+/// sides scaled by 1 - q and q, it fits the quantile q.
 class EpsilonSvr final : public Formulation {
  public:
   constexpr EpsilonSvr() : Formulation({}) {}
@@ -144,6 +145,8 @@ class EpsilonSvr final : public Formulation {
       problem.limit.set(k, bound(setting.C, examples.weight(k)));
     }
     problem.epsilon = setting.epsilon;
+    problem.fall_share = examples.sides[0];
+    problem.rise_share = examples.sides[1];
     return centred(std::move(problem), examples);
   }
 };
@@ -235,7 +238,10 @@ double growth_factor(const Problem& problem, ValueSpan beta, double growth) {
   for (Index v = 0; v < problem.size(); ++v) {
     if (beta[v] == 0) continue;
     ++support;
-    bounded += std::abs(beta[v]) * std::max(growth, 1.0) >= problem.limit[v] * nearly ? 1 : 0;
+    bounded += std::abs(beta[v]) * std::max(growth, 1.0) >=
+                       std::abs(problem.bound_towards(v, beta[v])) * nearly
+                   ? 1
+                   : 0;
   }
   return real(bounded) > tuning.algorithm.bounded_share_to_scale * real(support) ? growth : 1;
 }

@@ -11,7 +11,7 @@ constexpr double most_left_out = 1e-10;
 template <class T>
 KernelSums<T>::KernelSums(const SupportVectors& support_vectors, const Expansion& expansion,
                           Team& team, Packing packing)
-    : pairs_(pair_count(expansion.classes())), kernel_(&support_vectors.kernel()) {
+    : pairs_(expansion.pairs()), kernel_(&support_vectors.kernel()) {
   const Points& points = support_vectors.points();
   Vec<float> factors;
   if (std::is_same_v<T, float>) {
@@ -39,7 +39,7 @@ void KernelSums<T>::prepare_classes(const SupportVectors& support_vectors,
                                     const Expansion& expansion, std::span<const float> factors,
                                     Team& team, Packing packing) {
   if (!factors.empty()) {
-    for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
+    expansion.for_each_pair([&](Index, ClassPair pair) {
       double& sum = pair_sizes_.emplace_back();
       expansion.for_each_term(pair,
                               [&](Index s, double w) { sum += column_size<T>(w, factors[s]); });

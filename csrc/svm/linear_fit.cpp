@@ -54,17 +54,36 @@ class LinearTraining {
 
  private:
   void fit(Index problem) {
-    const linear::Goal goal = problems_.goal(request_->options, design_.plan());
+    if (task_.outputs) {
+      fit_output(problem, task_.outputs->targets_of(problem));
+    } else {
+      solve(problems_, problem);
+    }
+    ++context_->progress.problems_done;
+  }
+
+  void fit_output(Index output, const Values& targets) {
+    const LinearProblems posed = problems_.of_output(output, targets);
+    const std::optional<double> constant = posed.walkover();
+    if (!constant) return solve(posed, output);
+    store(output, Values(design_.order()));
+    model_.intercepts[output] = *constant;
+    model_.summaries[output] = {};
+    if (request_->calibration) model_.sigmoids[output] = Sigmoid::certain();
+  }
+
+  void solve(const LinearProblems& posed, Index problem) {
+    const linear::Goal goal = posed.goal(request_->options, design_.plan());
     linear::Solution solution{start_of(problem)};
     Summary& summary = model_.summaries[problem];
     const auto keep = [&] {
       store(problem, solution.v);
       summary = solution.summary;
-      summary.objective *= problems_.objective_scale();
+      summary.objective *= posed.objective_scale();
     };
     try {
-      linear::solve(design_, *problems_.loss(problem, problems_.weights(), goal.tolerance), goal,
-                    solution, *context_);
+      linear::solve(design_, *posed.loss(problem, posed.weights(), goal.tolerance), goal, solution,
+                    *context_);
     } catch (const OutOfTime&) {
       keep();
       throw;
@@ -72,35 +91,33 @@ class LinearTraining {
     keep();
     if (const std::optional<Calibration>& calibration = request_->calibration) {
       const Status own = std::exchange(summary.status, Status::time_limit);  // if it is cut off
-      const Status folds = calibrate(problem, solution.v, calibration->for_problem(problem));
+      const Status folds = calibrate(posed, problem, solution.v, calibration->for_problem(problem));
       summary.status = own != Status::converged ? own : folds;
     }
-    ++context_->progress.problems_done;
   }
 
   /// The folds start from zero: the whole fit has seen their labels, and is within their tolerance.
-  Status calibrate(Index problem, const Values& whole, const Calibration& calibration) {
+  Status calibrate(const LinearProblems& posed, Index problem, const Values& whole,
+                   const Calibration& calibration) {
     const Index outputs = design_.outputs();
     const ValueSpan counts = calibration.sample_weights;
     const Indices used = indices_where(design_.rows(), [&](Index row) { return counts[row] > 0; });
     CalibrationRows rows{outputs, {}, take(counts, used), Values(used.size() * outputs)};
     for (const Index row : used) {
-      const auto label = static_cast<Place>(task_.targets[row]);
-      rows.labels.push_back(outputs > 1                                  ? label
-                            : label == problems_.positive_class(problem) ? 0
-                                                                         : 1);
+      const auto label = static_cast<Place>(posed.targets()[row]);
+      rows.labels.push_back(outputs > 1 ? label : label == posed.positive_class(problem) ? 0 : 1);
     }
     design_.project(used, 0, std::ssize(used), whole.data(), rows.decisions.data());
 
-    linear::Goal rough = problems_.goal(request_->options, design_.plan());
+    linear::Goal rough = posed.goal(request_->options, design_.plan());
     rough.relative_aim = rough.tolerance = std::max(rough.tolerance, tuning.linear.fold_gap);
     const auto fit_fold = [&](IndexSpan places, Values& decisions) {
       const Indices held_out = take(used, places);
-      Values weights(problems_.weights().begin(), problems_.weights().end());
+      Values weights(posed.weights().begin(), posed.weights().end());
       weights.resize(design_.rows(), 1.0);
       for (const Index row : held_out) weights[row] = 0;
       linear::Solution part;
-      linear::solve(design_, *problems_.loss(problem, weights, rough.tolerance), rough, part,
+      linear::solve(design_, *posed.loss(problem, weights, rough.tolerance), rough, part,
                     *context_);
       design_.project(held_out, 0, std::ssize(held_out), part.v.data(), decisions.data());
       return part.summary.status;

@@ -6,6 +6,7 @@
 
 #include "linear/referee.hpp"
 #include "svm/held_out.hpp"
+#include "svm/outputs.hpp"
 
 namespace pysvm {
 
@@ -15,6 +16,9 @@ struct LinearTask {
   /// One for each class, and none for regression. With more than two classes, each counts only in
   /// the problem that singles its class out, unless they are fitted jointly.
   ValueSpan class_weights;
+  /// If it is set, it stands for the targets. Each output is then a problem of its own: a
+  /// regression, or if there are two class weights, a classifier with its side weights for those.
+  std::optional<Outputs> outputs{};
 };
 
 struct LinearSetting {
@@ -49,7 +53,10 @@ struct LinearModel {
 };
 
 /// Two classes have one output, which is positive for the second. So has regression.
-constexpr Index linear_outputs(Index classes) { return classes > 2 ? classes : 1; }
+inline Index linear_outputs(const LinearTask& task) {
+  if (task.outputs) return task.outputs->size();
+  return task.class_weights.size() > 2 ? std::ssize(task.class_weights) : 1;
+}
 
 LinearModel fit_linear(const Matrix& matrix, const LinearTask& task, const LinearRequest& request,
                        Context& context);

@@ -10,9 +10,17 @@ class LinearProblems {
   /// Borrows the task's arrays.
   LinearProblems(const LinearTask& task, const LinearSetting& setting);
 
-  Index count() const { return linear_outputs(classes_) / outputs_each(); }
+  Index count() const { return linear_outputs(task_) / outputs_each(); }
   Index outputs_each() const { return setting_.is_joint && classes_ > 2 ? classes_ : 1; }
   LossFacts facts() const { return {outputs_each(), !setting_.is_squared}; }
+  ValueSpan targets() const { return task_.targets; }
+
+  /// The problem of one of the task's outputs, whose targets it borrows.
+  LinearProblems of_output(Index output, ValueSpan targets) const;
+
+  /// If a label is on all the rows that have weight, or on none, this constant is its model.
+  std::optional<double> walkover() const;
+
   /// The class that a problem singles out.
   Index positive_class(Index problem) const { return classes_ == 2 ? 1 : problem; }
   /// The rows' weights, with any class weights that hold in all problems. Empty if all are 1.

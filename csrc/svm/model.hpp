@@ -15,9 +15,17 @@ struct Expansion {
 
   /// Each class's place in the order that settles ties. If empty, that is their own order.
   Indices precedence{};
+  Index outputs = 1;  ///< Only with one class can there be more.
 
   Index classes() const { return std::ssize(class_starts) - 1; }
   Index size() const { return std::ssize(support); }
+  Index pairs() const { return pair_count(classes(), outputs); }
+  Index rows() const { return coefficient_rows(classes(), outputs); }
+
+  template <class Visitor>
+  void for_each_pair(Visitor visit) const {
+    pysvm::for_each_pair(classes(), outputs, visit);
+  }
 
   /// Calls visit(support vector, coefficient) on those that take part in a pair.
   template <class Visitor>

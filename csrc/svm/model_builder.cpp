@@ -26,6 +26,7 @@ ModelBuilder::ModelBuilder(const OneVsOne& pairs, const Plan& plan, bool has_sig
     : pairs_(&pairs), is_set_(pairs.size()) {
   const Index count = pairs.size();
   const Summary unset = Summary::unmeasured();
+  model_.expansion.outputs = pairs.outputs();
   model_.intercepts.resize(count);
   model_.slopes.assign(has_sigmoids ? count : 0, Sigmoid().slope);
   model_.offsets.assign(has_sigmoids ? count : 0, Sigmoid().offset);
@@ -35,8 +36,7 @@ ModelBuilder::ModelBuilder(const OneVsOne& pairs, const Plan& plan, bool has_sig
   model_.steps.resize(count);
   if (plan.coefficients_in_place) {
     note("coefficients in place");
-    model_.expansion.coefficients.resize(coefficient_rows(pairs.classes()) *
-                                         pairs.members().size());
+    model_.expansion.coefficients.resize(pairs.coefficient_rows() * pairs.members().size());
   } else {
     terms_.resize(count);
   }
@@ -80,9 +80,8 @@ void ModelBuilder::set_coefficients(ClassPair pair, ValueSpan coefficients) {
 }
 
 void ModelBuilder::set_walkover(ClassPair pair, double intercept) {
-  constexpr double certain = 40;  // as a log-odds
   set_summary(pair, intercept, {});
-  if (!model_.slopes.empty()) set_sigmoid(pair, {.slope = -certain}, Status::converged);
+  if (!model_.slopes.empty()) set_sigmoid(pair, Sigmoid::certain(), Status::converged);
 }
 
 void ModelBuilder::set_sigmoid(ClassPair pair, Sigmoid sigmoid, Status status) {
@@ -121,7 +120,7 @@ Indices ModelBuilder::choose_support() {
 void ModelBuilder::write_coefficients(IndexSpan places, Team& team) {
   Values& matrix = model_.expansion.coefficients;
   const Index size = model_.expansion.size();
-  const Index rows = coefficient_rows(pairs_->classes());
+  const Index rows = pairs_->coefficient_rows();
   // In place, dropping the unused columns moves each value towards the front.
   for (Index row = 0; row < rows && terms_.empty() && size < std::ssize(places); ++row) {
     team.check_in();
@@ -133,7 +132,7 @@ void ModelBuilder::write_coefficients(IndexSpan places, Team& team) {
   }
   matrix.resize(rows * size);
   if (terms_.empty()) return;
-  for_each_pair(pairs_->classes(), [&](Index number, ClassPair pair) {
+  pairs_->for_each_pair([&](Index number, ClassPair pair) {
     if (pair.second == pair.first + 1) team.check_in();
     for (const Term& term : std::exchange(terms_[number], {})) {
       const Index own =

@@ -9,7 +9,7 @@ template <class Visitor>
 void for_each_normal(const Expansion& expansion, const Vectors& support_vectors, bool in_order,
                      Team& team, Visitor visit) {
   const Index classes = expansion.classes();
-  const Index pairs = pair_count(classes);
+  const Index pairs = expansion.pairs();
   const double each = real(support_vectors.width()) +
                       real(expansion.size()) / real(classes) * support_vectors.plan().pass_cycles;
   const auto work = [&](Index first, Index last) {
@@ -44,7 +44,7 @@ double dot(const double* w, const SparseVector& x, const FeatureSpace& space) {
 
 SparseRows sparse_normals(const Expansion& expansion, const Vectors& support_vectors, Team& team) {
   const FeatureSpace& space = support_vectors.space();
-  const Index pairs = pair_count(expansion.classes());
+  const Index pairs = expansion.pairs();
   // Growing a long list cannot be interrupted, and room that is never touched costs nothing.
   const Index terms = std::ssize(expansion.coefficients) -
                       std::count(expansion.coefficients.begin(), expansion.coefficients.end(), 0.0);
@@ -77,7 +77,7 @@ void write_normals(const Expansion& expansion, const Vectors& support_vectors, d
 
 Values normals_dot(const Expansion& expansion, const Vectors& support_vectors,
                    const SparseVector& x, Team& team) {
-  Values dots(pair_count(expansion.classes()));
+  Values dots(expansion.pairs());
   if (x.empty()) return dots;
   for_each_normal(expansion, support_vectors, false, team, [&](Index number, const double* w) {
     dots[number] = dot(w, x, support_vectors.space());
@@ -87,7 +87,7 @@ Values normals_dot(const Expansion& expansion, const Vectors& support_vectors,
 
 PackedNormals::PackedNormals(const Expansion& expansion, const Vectors& support_vectors,
                              Values& centre_dots, Team& team)
-    : pairs_(pair_count(expansion.classes())),
+    : pairs_(expansion.pairs()),
       columns_(pairs_ == 1 ? 1 : padded<double>(pairs_)),
       values_(support_vectors.zero_vectors(columns_)) {
   note("normals");

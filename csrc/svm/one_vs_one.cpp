@@ -38,15 +38,16 @@ Workload OneVsOne::workload() const {
   return {.classes = classes(),
           .pairs = size(),
           .largest_rows = largest,
-          .typical_rows = static_cast<Index>(std::sqrt(of_pairs / real(size()))),
+          .typical_rows = static_cast<Index>(std::sqrt(of_pairs / real(pair_count(classes(), 1)))),
           .variables_per_row = formulation_->traits().variables_per_row,
-          .zero_sum = formulation_->traits().zero_sum};
+          .zero_sum = formulation_->traits().zero_sum,
+          .has_outputs = outputs() > 1};
 }
 
 ClassPair OneVsOne::pair_for_turn(Index turn) const {
   const ClassPair ranks = pair_at(turn, classes());
   const auto [first, second] = std::minmax(by_size_[ranks.first], by_size_[ranks.second]);
-  return {first, second};
+  return {first, second, ranks.output};
 }
 
 IndexSpan OneVsOne::rows(ClassPair pair, Indices& spare) const {
@@ -58,15 +59,23 @@ IndexSpan OneVsOne::rows(ClassPair pair, Indices& spare) const {
   return spare;
 }
 
+Examples OneVsOne::examples(ClassPair pair, IndexSpan rows, ValueSpan weights,
+                            Values& spare) const {
+  if (!task_.outputs) return {rows, task_.targets, weights, pair.first};
+  spare = task_.outputs->targets_of(pair.output);
+  return {rows, spare, weights, 1, {}, task_.outputs->sides(pair.output)};
+}
+
 std::optional<double> OneVsOne::walkover(const Examples& examples) const {
   if (!formulation_->traits().classifies) return {};
-  // The first class's rows come first, so each is found from its own end.
+  const auto counts = [&](Index k) { return examples.sided_weight(k) > 0; };
   Index front = 0;
-  while (front < examples.size() && !(examples.weight(front) > 0)) ++front;
+  while (front < examples.size() && !counts(front)) ++front;
   if (front == examples.size()) return 0;
-  Index back = examples.size() - 1;
-  while (!(examples.weight(back) > 0)) --back;
-  if (examples.is_positive(front) != examples.is_positive(back)) return {};
+  // The rows of a pair's second class come last.
+  for (Index back = examples.size() - 1; back > front; --back) {
+    if (counts(back) && examples.is_positive(back) != examples.is_positive(front)) return {};
+  }
   return examples.is_positive(front) ? 1 : -1;
 }
 

@@ -1,4 +1,4 @@
-// Splits a task into binary problems, one for each pair of classes.
+// Splits a task into binary problems, one for each pair of classes or for each output.
 #pragma once
 
 #include <optional>
@@ -15,6 +15,8 @@ struct Task {
   /// Class numbers from zero, or regression targets. One-class ignores the values.
   ValueSpan targets;
   Index classes = 1;
+  /// If it is set, it stands for the targets, and there is one class.
+  std::optional<Outputs> outputs{};
 };
 
 class OneVsOne {
@@ -25,7 +27,13 @@ class OneVsOne {
 
   const Formulation& formulation() const { return *formulation_; }
   Index classes() const { return task_.classes; }
-  Index size() const { return pair_count(classes()); }
+  Index outputs() const { return task_.outputs ? task_.outputs->size() : 1; }
+  Index size() const { return pair_count(classes(), outputs()); }
+  Index coefficient_rows() const { return pysvm::coefficient_rows(classes(), outputs()); }
+  template <class Visitor>
+  void for_each_pair(Visitor visit) const {
+    pysvm::for_each_pair(classes(), outputs(), visit);
+  }
   Workload workload() const;
 
   /// The pairs of the largest classes take the first turns, so that no long one is left for last.
@@ -38,9 +46,8 @@ class OneVsOne {
 
   /// The rows of the first class, then those of the second. They lie in `spare` if need be.
   IndexSpan rows(ClassPair pair, Indices& spare) const;
-  Examples examples(ClassPair pair, IndexSpan rows, ValueSpan weights) const {
-    return {rows, task_.targets, weights, pair.first};
-  }
+  /// An output's targets lie in `spare`.
+  Examples examples(ClassPair pair, IndexSpan rows, ValueSpan weights, Values& spare) const;
 
   /// If a class has no weight there is nothing to solve. This is then the intercept, with which the
   /// other class always wins.

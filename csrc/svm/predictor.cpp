@@ -21,7 +21,7 @@ bool is_finite(const Points& points, const KernelTraits& kernel) {
 void write_outputs(Output output, const Expansion& expansion, std::span<const Sigmoid> sigmoids,
                    ValueSpan decisions, double* out) {
   const Index classes = expansion.classes();
-  const Index pairs = pair_count(classes);
+  const Index pairs = expansion.pairs();
   const Index rows = std::ssize(decisions) / pairs;
   Ballot ballot(expansion);
   switch (output) {
@@ -48,7 +48,7 @@ void write_outputs(Output output, const Expansion& expansion, std::span<const Si
 Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expansion expansion,
                      Team& team, Packing packing)
     : expansion_(std::move(expansion)),
-      pairs_(pair_count(expansion_.classes())),
+      pairs_(expansion_.pairs()),
       vectors_(kernel, support_vectors, expansion_, team),
       centring_terms_(pairs_) {
   if (Trace* trace = Trace::current()) trace->add_choices(describe(vectors_.plan()));

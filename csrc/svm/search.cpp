@@ -75,7 +75,8 @@ class Search {
   void run_settings(BinaryTrainer& trainer, Index kernel, ClassPair pair, IndexSpan rows,
                     Index fold, IndexSpan positions) {
     const Fold& split = request_->folds[fold];
-    const Examples examples = pairs_.examples(pair, rows, split.weights);
+    Values spare;
+    const Examples examples = pairs_.examples(pair, rows, split.weights, spare);
     const Index number = pair.number(pairs_.classes());
     const std::optional<double> walkover = pairs_.walkover(examples);
     std::optional<BinaryFit> fit;

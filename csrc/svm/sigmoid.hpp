@@ -10,6 +10,9 @@ namespace pysvm {
 struct Sigmoid {
   double slope = -1;
   double offset = 0;
+
+  /// For a decision value of 1 or -1 that is never wrong.
+  static constexpr Sigmoid certain() { return {.slope = -40}; }
 };
 
 /// Rows to fit a sigmoid on. The first class is side 0, and each weight is positive.

@@ -12,7 +12,7 @@ namespace {
 /// Whether the coefficients of each pair sum to zero, but for a solver's rounding error.
 bool sums_to_zero(const Expansion& expansion) {
   bool all = true;
-  for_each_pair(expansion.classes(), [&](Index, ClassPair pair) {
+  expansion.for_each_pair([&](Index, ClassPair pair) {
     double sum = 0;
     double mass = 0;
     expansion.for_each_term(pair, [&](Index, double coefficient) {
@@ -42,12 +42,12 @@ SupportVectors::SupportVectors(const Kernel& kernel, const Matrix& rows, const E
 SupportVectors::SupportVectors(const Kernel& kernel, const Matrix& rows, const Survey& survey,
                                const Expansion& expansion, Team& team)
     : kernel_(kernel),
-      plan_(plan_prediction(survey.profile, kernel.traits(), expansion.classes(),
-                            pair_count(expansion.classes()))),
+      plan_(plan_prediction(survey.profile, kernel.traits(), expansion.rows() + 1,
+                            expansion.pairs())),
       space_(rows, survey, plan_.points, allows_centring(kernel.traits(), expansion), team),
       points_(make_points(rows, space_, team)),
       columns_(kernel.traits().is_given ? expansion.support : index_range(0, expansion.size())),
-      is_local_(expansion.classes() <= tuning.locality.most_classes &&
+      is_local_(expansion.rows() < tuning.locality.most_classes &&
                 pysvm::is_local(kernel, rows, team)) {}
 
 Index SupportVectors::slice_rows(Index rows) const {

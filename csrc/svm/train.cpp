@@ -22,7 +22,7 @@ class Training {
 
   Model run() {
     context_->progress.problems = pairs_.size();
-    const bool has_grace = std::ssize(pairs_.members()) * coefficient_rows(pairs_.classes()) <=
+    const bool has_grace = std::ssize(pairs_.members()) * pairs_.coefficient_rows() <=
                            tuning.stopping.most_graced_coefficients;
     const bool finished = context_->team.run_until(cut_off(*context_, has_grace), [&] {
       // Going on after max_time, the pairs that it left out come first.
@@ -30,10 +30,11 @@ class Training {
       fit_pairs(request_->warm_start.has_value());
     });
     if (!finished) keep_earlier_coefficients();
+    idle_trainers_.clear();
     matrix_.reset();
     Model model = builder_.finish(request_->kernel, data_, context_->team);
     if (const std::optional<WarmStart>& earlier = request_->warm_start; earlier && !finished) {
-      for_each_pair(pairs_.classes(), [&](Index number, ClassPair pair) {
+      pairs_.for_each_pair([&](Index number, ClassPair pair) {
         if (!builder_.is_set(pair)) model.intercepts[number] = earlier->intercepts[number];
       });
     }
@@ -75,16 +76,38 @@ class Training {
   }
 
   void fit_pair(ClassPair pair, bool has_start) {
-    const FitRequest& request = *request_;
     Indices spare;
-    const Examples examples = pairs_.examples(pair, pairs_.rows(pair, spare), weights_);
+    Values targets;
+    const Examples examples = pairs_.examples(pair, pairs_.rows(pair, spare), weights_, targets);
     if (const std::optional<double> intercept = pairs_.walkover(examples)) {
       return builder_.set_walkover(pair, *intercept);
     }
     if (examples.size() > tuning.stopping.most_late_rows && context_->is_late()) throw OutOfTime();
 
-    BinaryTrainer trainer(*matrix_, pairs_.formulation(), examples.rows, data_.plan().solver,
-                          *context_);
+    std::unique_ptr<BinaryTrainer> trainer = trainer_for(examples.rows);
+    solve(*trainer, pair, examples, has_start);
+    if (pairs_.outputs() == 1) return;
+    const std::scoped_lock lock(mutex_);
+    idle_trainers_.push_back(std::move(trainer));
+  }
+
+  /// Outputs have the same rows, so they hand on their trainers, and with those the kernel values.
+  std::unique_ptr<BinaryTrainer> trainer_for(IndexSpan rows) {
+    if (pairs_.outputs() > 1) {
+      const std::scoped_lock lock(mutex_);
+      if (!idle_trainers_.empty()) {
+        note("shared trainer");
+        std::unique_ptr<BinaryTrainer> trainer = std::move(idle_trainers_.back());
+        idle_trainers_.pop_back();
+        return trainer;
+      }
+    }
+    return std::make_unique<BinaryTrainer>(*matrix_, pairs_.formulation(), rows,
+                                           data_.plan().solver, *context_);
+  }
+
+  void solve(BinaryTrainer& trainer, ClassPair pair, const Examples& examples, bool has_start) {
+    const FitRequest& request = *request_;
     const std::optional<WarmStart>& earlier = request.warm_start;
     const BinaryFit fit =
         has_start && earlier
@@ -105,7 +128,7 @@ class Training {
     if (!request_->warm_start) return;
     const Expansion& earlier = request_->warm_start->expansion;
     Indices spare;
-    for_each_pair(pairs_.classes(), [&](Index, ClassPair pair) {
+    pairs_.for_each_pair([&](Index, ClassPair pair) {
       if (builder_.is_set(pair) || !has_start(pair)) return;
       builder_.set_coefficients(pair, coefficients_of(earlier, pair, pairs_.rows(pair, spare)));
     });
@@ -118,6 +141,8 @@ class Training {
   TrainingSet data_;
   std::unique_ptr<KernelOperator> matrix_;
   ModelBuilder builder_;
+  std::mutex mutex_;  // guards the trainers
+  Vec<std::unique_ptr<BinaryTrainer>> idle_trainers_;
 };
 
 }  // namespace

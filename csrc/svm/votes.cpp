@@ -91,7 +91,7 @@ void Ballot::class_scores(const double* decisions, double* scores) {
       votes_, [=](Index number, ClassPair pair) { return !first_loses(number, pair); },
       first_loses);
   std::fill_n(scores, classes_, 0.0);
-  for_each_pair(classes_, [&](Index number, ClassPair pair) {
+  for_each_pair(classes_, 1, [&](Index number, ClassPair pair) {
     scores[pair.first] += decisions[number];
     scores[pair.second] -= decisions[number];
   });

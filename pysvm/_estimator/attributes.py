@@ -24,6 +24,7 @@ OPTIONAL_ATTRIBUTES = (
     "feature_names_in_",
     "_pysvm_file_notes",
     "_pysvm_kernel_call",
+    "_pysvm_label_format",
     "_pysvm_precedence",
 )
 
@@ -52,7 +53,7 @@ def _report_attributes(model: FittedModel) -> State:
     if (report := model.report) is NO_REPORT:
         none, unknown = np.zeros(len(model.intercepts), int), np.full(len(model.intercepts), np.nan)
         report = FitReport(none, none, unknown, unknown.copy())
-    steps, has_pairs = report.steps, len(model.counts) > 1
+    steps, has_pairs = report.steps, len(model.counts) > 1 or len(report.steps) > 1
     return {
         "n_iter_": np.minimum(steps, 2**31 - 1).astype(np.int32) if has_pairs else steps.item(),
         "fit_status_": 1 if np.count_nonzero(report.statuses) else 0,
@@ -92,6 +93,10 @@ def attributes_of(model: FittedModel, data: TrainingData | None = None) -> State
         state["feature_names_in_"] = data.feature_names
     if model.precedence is not None:
         state["_pysvm_precedence"] = model.precedence
+    if model.label_format:
+        state["_pysvm_label_format"] = model.label_format
+    if model.quantiles is not None:
+        state["_pysvm_quantiles"] = model.quantiles
     if model.file_notes:
         state["_pysvm_file_notes"] = model.file_notes
     if model.C is not None:
@@ -143,6 +148,8 @@ def model_in(state: State, formulation: str) -> FittedModel:
         offsets=state["probB_"] if has_classes else EMPTY,
         precedence=state.get("_pysvm_precedence"),
         kernel_call=state.get("_pysvm_kernel_call"),
+        label_format=state.get("_pysvm_label_format"),
+        quantiles=state.get("_pysvm_quantiles"),
         file_notes=state.get("_pysvm_file_notes", {}),
         C=state.get("_pysvm_fitted_C"),
     )

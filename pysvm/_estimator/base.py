@@ -1,4 +1,4 @@
-"""What the five estimators share."""
+"""What the kernel estimators share."""
 
 from typing import Any, ClassVar, Self
 
@@ -11,6 +11,7 @@ from pysvm._estimator.outputs import feature_coefficients
 from pysvm._estimator.saving import restored_model, saved_model
 from pysvm._estimator.sealing import seal
 from pysvm._estimator.twins import twin_of
+from pysvm._model.kernels import NON_NEGATIVE_KERNELS
 from pysvm._typing import Array, Floats, Input, KernelArgument, Matrix, State
 
 
@@ -31,8 +32,9 @@ class BaseSVM(AutoRequestMixin, BaseEstimator):  # type: ignore[misc]
         X : {array-like, sparse matrix} of shape (n_samples, n_features)
             Training rows. With ``kernel="precomputed"``, their (n_samples, n_samples) kernel
             matrix. With a callable kernel, anything that it accepts.
-        y : array-like of shape (n_samples,)
-            Class labels or regression targets.
+        y : array-like of shape (n_samples,) or (n_samples, n_outputs)
+            Class labels or regression targets. `SVR` and `NuSVR` take a column for each target.
+            `SVC` takes a column of 0 and 1 for each label, dense or sparse.
         sample_weight : array-like of shape (n_samples,), default=None
             A weight of k acts as k copies of the row. Zero or less acts as its absence.
 
@@ -90,6 +92,7 @@ class BaseSVM(AutoRequestMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.kernel == "precomputed"
         tags.input_tags.sparse = self.kernel != "precomputed"
+        tags.input_tags.positive_only = self.kernel in NON_NEGATIVE_KERNELS
         return tags
 
     def __sklearn_is_fitted__(self) -> bool:

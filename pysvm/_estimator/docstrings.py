@@ -20,7 +20,8 @@ _PARAMETERS = {
     "class_weight": (
         'dict, "balanced" or None',
         'Multiplies the weights of the rows of each class. "balanced" is '
-        "``n_samples / (n_classes * count)``.",
+        "``n_samples / (n_classes * count)``, within each problem if classes or labels are fitted "
+        "against the rest. For a matrix of labels, a dict has the keys 0 and 1.",
     ),
     "coef0": ("float", "The constant of the poly and sigmoid kernels."),
     "cv": (
@@ -39,8 +40,9 @@ _PARAMETERS = {
     ),
     "gamma": (
         '{"scale", "auto"} or float',
-        'The coefficient of the rbf, poly and sigmoid kernels. "scale" is '
-        '``1 / (n_features * X.var())`` and "auto" is ``1 / n_features``.',
+        'The coefficient of the rbf, poly, sigmoid, laplacian and chi2 kernels. "auto" is '
+        '``1 / n_features``. "scale" is that over ``X.var()``; for laplacian over '
+        "``abs(X - X.mean()).mean()``, and for chi2 over ``X.mean()``.",
     ),
     "gammas": (
         "int or array-like",
@@ -49,7 +51,9 @@ _PARAMETERS = {
         "warning. A precomputed or callable kernel refuses one.",
     ),
     "kernel": (
-        '{"linear", "poly", "rbf", "sigmoid", "precomputed"} or callable',
+        "str or callable",
+        '"linear", "poly", "rbf", "sigmoid", "laplacian", "chi2", "intersection", "cosine", '
+        '"tanimoto" or "precomputed". "chi2" and "intersection" take no negative values. '
         "A callable takes two collections of rows and returns the matrix of their kernel values.",
     ),
     "max_iter": ("int", "The most SMO steps for each binary problem. -1 means no limit."),
@@ -57,6 +61,10 @@ _PARAMETERS = {
         "float or None",
         "Seconds from the start of ``fit`` after which it winds up, with a usable model and a "
         "warning.",
+    ),
+    "multi_class": (
+        '{"ovo", "ovr"}',
+        "Fit each pair of classes, or each class against the rest.",
     ),
     "n_jobs": (
         "int or None",
@@ -71,6 +79,10 @@ _PARAMETERS = {
     "probability": (
         "bool",
         "Also fit ``predict_proba``, by Platt scaling on five stratified folds.",
+    ),
+    "quantile": (
+        "float or list of floats",
+        "In (0, 1). About this share of the targets lie below the fit.",
     ),
     "random_state": (
         "int, RandomState instance or None",
@@ -153,11 +165,11 @@ support_ : ndarray of shape (n_SV,)
 support_vectors_ : {ndarray, sparse matrix} of shape (n_SV, n_features)
     Empty for a precomputed or callable kernel.
 n_support_ : ndarray of shape (n_classes,) or (1,)
-    The number of support vectors in each class.
-dual_coef_ : {ndarray, sparse matrix} of shape (max(n_classes - 1, 1), n_SV)
-    The support vectors' coefficients, laid out as in scikit-learn.
+    The number of support vectors in each class, if the model has pairs of classes.
+dual_coef_ : {ndarray, sparse matrix} of shape (n_classes - 1 or n_problems, n_SV)
+    The support vectors' coefficients. Those of pairs are laid out as in scikit-learn.
 intercept_ : ndarray of shape (n_problems,)
-    One for each binary problem: each pair of classes, or the only one.
+    One for each binary problem: each pair of classes, or each target, label or quantile.
 coef_ : {ndarray, sparse matrix} of shape (n_problems, n_features)
     The coefficients of the features. Linear kernel only.
 kkt_gap_ : ndarray of shape (n_problems,)
@@ -165,7 +177,7 @@ kkt_gap_ : ndarray of shape (n_problems,)
     Infinite if ``max_time`` left no time to measure it.
 objective_ : ndarray of shape (n_problems,)
     The dual objective, as the minimum that LIBSVM reports. NaN if the gap was not measured.
-n_iter_ : ndarray of shape (n_problems,) for a classifier, otherwise int
+n_iter_ : ndarray of shape (n_problems,) for a classifier or several outputs, otherwise int
     The number of SMO steps.
 fit_status_ : int
     0 if the fit met ``tol``, and 1 if it warned.
@@ -174,11 +186,11 @@ shape_fit_ : tuple of int
 
 _CLASS_ATTRIBUTES = """\
 classes_ : ndarray of shape (n_classes,)
-    The sorted labels.
-class_weight_ : ndarray of shape (n_classes,)
-    The weight of each class.
+    The sorted labels, or the numbers of the columns of a matrix of labels.
+class_weight_ : ndarray of shape (n_classes,) or (n_problems, 2)
+    The weight of each class, or of each problem's rest and own class.
 probA_, probB_ : ndarray of shape (n_problems,) or (0,)
-    The slope and offset of each pair's sigmoid."""
+    The slope and offset of each problem's sigmoid."""
 
 _SEARCH_ATTRIBUTES = """\
 best_params_ : dict
@@ -224,3 +236,8 @@ def documented[Class: type](cls: Class, texts: dict[str, tuple[str, str]] = _PAR
 
 def documented_as_linear[Class: type](cls: Class) -> Class:
     return documented(cls, _LINEAR_PARAMETERS)
+
+
+def documented_as_one_class[Class: type](cls: Class) -> Class:
+    probability = "bool", "Also fit ``predict_proba``, from the training rows' decision values."
+    return documented(cls, _PARAMETERS | {"probability": probability})

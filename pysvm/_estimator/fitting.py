@@ -3,14 +3,18 @@
 import time
 from contextlib import nullcontext
 
+from pysvm._core import Output
 from pysvm._estimator.attributes import OPTIONAL_ATTRIBUTES, attributes_of, fitted_state, model_in
 from pysvm._estimator.drafts import refit
 from pysvm._estimator.packing import DAMAGE, PackedModel, altered
+from pysvm._estimator.parameters import wants_probabilities
 from pysvm._estimator.progress import progress_bar
-from pysvm._estimator.reading import finite_matrix, read_data, seeded, spec_of
+from pysvm._estimator.reading import finite_matrix, read_outputs, seeded, spec_of
 from pysvm._estimator.reporting import warn_if_unconverged
+from pysvm._model.density import MARKS_KEY, density_marks
 from pysvm._model.fitted import FittedModel
 from pysvm._model.integrity import check_remainder
+from pysvm._model.prediction import predict
 from pysvm._model.problem import FitSpec, TrainingData
 from pysvm._model.training import fit
 from pysvm._typing import Estimator, Input, State
@@ -34,9 +38,14 @@ def train(
     """`fit`, with the estimator's seed, warm start, progress bar and warnings."""
     matrix = finite_matrix(estimator, spec, data.rows)
     spec, earlier = seeded(estimator, spec), _earlier_model(estimator)
-    with progress_bar(estimator, "pairs") if estimator.verbose else nullcontext() as on_progress:
+    unit = "outputs" if data.outputs else "pairs"
+    with progress_bar(estimator, unit) if estimator.verbose else nullcontext() as on_progress:
         model = fit(spec, data, matrix, earlier=earlier, started=started, on_progress=on_progress)
-    warn_if_unconverged(spec, model.report.statuses, model.report.gaps, "pairs of classes")
+    unit = unit if data.outputs else "pairs of classes"
+    warn_if_unconverged(spec, model.report.statuses, model.report.gaps, unit)
+    if spec.formulation == "one_class" and wants_probabilities(estimator):
+        decisions = predict(model, matrix.values, Output.pair_values, spec.n_jobs)
+        return model._replace(file_notes={MARKS_KEY: density_marks(decisions, data.weights)})
     return model
 
 
@@ -55,7 +64,7 @@ def adopt(estimator: Estimator, model: FittedModel, data: TrainingData | None = 
 def fit_estimator(estimator: Estimator, X: Input, y: Input, sample_weight: Input) -> None:
     def draft() -> State:
         started, spec = time.monotonic(), spec_of(estimator)
-        data = read_data(estimator, spec, X, y, sample_weight)
+        data = read_outputs(estimator, spec, X, y, sample_weight)
         return _state_of(train(estimator, spec, data, started), data)
 
     refit(estimator, draft, OPTIONAL_ATTRIBUTES)

@@ -1,6 +1,7 @@
 """An estimator's outputs."""
 
 import numpy as np
+from sklearn.exceptions import NotFittedError
 
 from pysvm import _core
 from pysvm._estimator.attributes import as_csr, fitted_state, public_sign
@@ -36,6 +37,13 @@ def evaluate(estimator: Estimator, state: State, X: Input, output: _core.Output)
     if result is None:
         raise refuse_non_finite(estimator, rows)
     return result
+
+
+def no_probabilities() -> Exception:
+    error: Exception = NotFittedError(
+        "predict_proba is not available when fitted with probability=False"
+    )
+    return error
 
 
 def feature_coefficients(estimator: Estimator) -> Matrix:

@@ -34,6 +34,7 @@ class _Packing(NamedTuple):
     coefficients: Matrix
     support: Matrix
     counts: bytes
+    classes: int
     watchers: list[Callable[[], bool]]
 
 
@@ -48,13 +49,14 @@ class PackedModel:
 
     def get(self, state: State, threads: int, few_rows: bool = False) -> _core.Predictor:
         counts, held = state["_n_support"], self._held
+        classes = len(state["classes_"]) if self._has_classes else 0
         if (
             held
             and held.vectors is state["support_vectors_"]
             and held.coefficients is state["dual_coef_"]
             and held.support is state["support_"]
             and held.counts == counts.tobytes()
-            and (not self._has_classes or len(state["classes_"]) == len(counts))
+            and held.classes == classes
             and (not held.watchers or all(test() for test in held.watchers))
         ):
             return held.predictor
@@ -68,7 +70,9 @@ class PackedModel:
         if not is_sealed(model.vectors):  # the core borrows them
             model = model._replace(vectors=model.vectors.copy())
         tests = [test for array in arrays for test in watchers(array)]
-        self._held = held = _Packing(pack(model, threads), *arrays, counts.tobytes(), tests)
+        self._held = held = _Packing(
+            pack(model, threads), *arrays, counts.tobytes(), classes, tests
+        )
         return held.predictor
 
 

@@ -33,6 +33,13 @@ def _is_seed(value: Any) -> bool:
     return (_is_int(value) and 0 <= value < 2**32) or isinstance(value, np.random.RandomState)
 
 
+def _is_quantile(value: Any) -> bool:
+    values = np.array(value, dtype=object)
+    return (
+        values.ndim < 2 and values.size > 0 and all(_is_real(v) and 0 < v < 1 for v in values.flat)
+    )
+
+
 _BOOL = (_is_bool, "an instance of 'bool' or an instance of 'numpy.bool'")
 _POSITIVE = (lambda v: _is_real(v) and 0 < v < inf, "a float in the range (0.0, inf)")
 
@@ -68,12 +75,14 @@ RULES: Rules = {
         lambda v: v is None or (_is_real(v) and v > 0),
         "a float in the range (0.0, inf] or None",
     ),
+    "multi_class": _choice("ovo", "ovr"),
     "n_jobs": (
         lambda v: v is None or (_is_int(v) and 0 < abs(v) < 2**31),
         "a nonzero int or None",
     ),
     "nu": (lambda v: _is_real(v) and 0 < v <= 1, "a float in the range (0.0, 1.0]"),
     "probability": (lambda v: _is_bool(v) or _is_among(v, "deprecated"), _BOOL[1]),
+    "quantile": (_is_quantile, "a float in the range (0.0, 1.0), or a non-empty list of such"),
     "random_state": (
         lambda v: v is None or _is_seed(v),
         "an int in the range [0, 4294967295], an instance of "

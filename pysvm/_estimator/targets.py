@@ -9,10 +9,17 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from pysvm._model.blocks import all_finite, row_blocks
 from pysvm._model.limits import MAX_CLASSES, check_limit
-from pysvm._typing import Array, Estimator, Floats, Input
+from pysvm._typing import Array, Estimator, Floats, Input, Matrix
 
 #: Sorting a label, which may be a Python string, takes as long as copying this many numbers.
 _LABEL_COST = 32
+
+
+def check_length(y: Matrix, rows: int) -> None:
+    if y.shape[0] != rows:
+        raise ValueError(
+            f"Found input variables with inconsistent numbers of samples: [{rows}, {y.shape[0]}]"
+        )
 
 
 def check_targets(estimator: Estimator, y: Input, rows: int) -> Array:
@@ -31,10 +38,7 @@ def check_targets(estimator: Estimator, y: Input, rows: int) -> Array:
             input_name="y",
             estimator=estimator,
         )
-    if len(y) != rows:
-        raise ValueError(
-            f"Found input variables with inconsistent numbers of samples: [{rows}, {len(y)}]"
-        )
+    check_length(y, rows)
     return np.asarray(y)
 
 

@@ -12,6 +12,7 @@ from pysvm._estimator.attributes import as_csr, explicit_csr, public_sign
 from pysvm._estimator.packing import model_of
 from pysvm._estimator.parameters import own_class
 from pysvm._model.csr import canonical_csr
+from pysvm._model.density import MARKS_KEY
 from pysvm._model.fitted import FittedModel
 from pysvm._model.kernels import KernelSpec
 from pysvm._model.problem import EMPTY
@@ -34,7 +35,8 @@ _CALLABLE_DATA = "_BaseLibSVM__Xfit"
 
 def twin_class(cls: type) -> Any:
     """From a module that `patch_sklearn` leaves alone. It is slow to import, so that waits."""
-    return getattr(import_module("sklearn.svm._classes"), own_class(cls).__name__)
+    name = own_class(cls).__name__
+    return getattr(import_module("sklearn.svm._classes"), name.removeprefix("Quantile"))
 
 
 def copy_description(source: Estimator, target: Estimator) -> None:
@@ -82,15 +84,33 @@ def _twin_attributes(model: FittedModel) -> State:
     }
 
 
+def _through_a_callable(model: FittedModel) -> FittedModel:
+    """The same model, as if its support vectors had been all the training rows."""
+    from pysvm._estimator.pairwise import callable_of  # noqa: PLC0415  # it is slow to import
+
+    rows = model.vectors if len(model.support) else np.zeros((1, model.width))
+    return model._replace(
+        kernel=model.kernel._replace(name="precomputed"),
+        width=rows.shape[0],
+        support=np.arange(len(model.support)),
+        vectors=np.empty((0, 0)),
+        kernel_call=(callable_of(model.kernel), rows),
+    )
+
+
 def twin_of(estimator: Estimator) -> Estimator:
     """The fitted scikit-learn estimator that has the same outputs."""
     model = model_of(estimator)
-    if model.kernel.name not in _THEIR_KERNELS:
-        raise ValueError(f"scikit-learn has no {model.kernel.name!r} kernel.")
+    model.check_single_output("An SVM of scikit-learn")
     if len(model.classes) == 1:
         raise ValueError("scikit-learn has no classifier of one class.")
     model, twin = for_export(model), twin_class(type(estimator))()
     copy_description(estimator, twin)
+    if model.kernel.name not in _THEIR_KERNELS:
+        model = _through_a_callable(model)
+        twin.shape_fit_ = model.width, twin.shape_fit_[1]
+    if MARKS_KEY in model.file_notes:
+        warn("scikit-learn's OneClassSVM has no probabilities, so the result lacks predict_proba.")
     if len(model.slopes) and "probability" in twin.get_params():
         twin.set_params(probability=True)
     elif len(model.slopes):

@@ -12,7 +12,7 @@ from sklearn.utils.validation import validate_data
 from pysvm._estimator.drafts import shallow_copy
 from pysvm._model.blocks import CORE_TYPES
 from pysvm._model.csr import canonical_csr, check_structure
-from pysvm._model.kernels import call_kernel
+from pysvm._model.kernels import call_kernel, check_signs
 from pysvm._model.limits import MAX_FEATURES, MAX_ROWS, check_limit
 from pysvm._model.prediction import NON_FINITE_INPUT
 from pysvm._typing import Array, Estimator, Input, Matrix, State
@@ -88,6 +88,7 @@ def check_prediction_rows(estimator: Estimator, state: State, X: Input) -> Matri
         raise ValueError(
             f"cannot use sparse input in {type(estimator).__name__!r} trained on dense data"
         )
+    check_signs(state["_pysvm_kernel"][0], X)
     return X
 
 

@@ -4,16 +4,18 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.utils.validation import check_is_fitted
 
-from pysvm._model.fitted import NO_REPORT
+from pysvm._model.fitted import NO_REPORT, several_outputs_error
 from pysvm._model.linear import LinearModel, LinearSpec
 from pysvm._model.problem import EMPTY
 from pysvm._typing import Estimator, State
 
 
 def attributes_of(model: LinearModel, spec: LinearSpec, is_classifier: bool) -> State:
+    has_rows = is_classifier or len(model.coefficients) > 1
     state = {
-        "coef_": model.coefficients if is_classifier else model.coefficients[0],
-        "intercept_": model.intercepts if spec.constant else 0.0,
+        "coef_": model.coefficients if has_rows else model.coefficients[0],
+        # A label that is always or never present is a constant, whatever the parameters.
+        "intercept_": model.intercepts if spec.constant or model.intercepts.any() else 0.0,
         "n_iter_": max(model.report.steps.tolist()),
         "objective_": model.report.objectives,
         "duality_gap_": model.report.gaps,
@@ -21,6 +23,11 @@ def attributes_of(model: LinearModel, spec: LinearSpec, is_classifier: bool) -> 
     if is_classifier:
         state["probA_"], state["probB_"] = model.slopes, model.offsets
     return state
+
+
+def check_not_labels(estimator: Estimator, holder: str) -> None:
+    if hasattr(estimator, "_pysvm_label_format"):
+        raise several_outputs_error(holder)
 
 
 def linear_model_of(estimator: Estimator) -> LinearModel:

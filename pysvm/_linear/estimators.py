@@ -7,18 +7,19 @@ them, and replace ``fit``, the only method that reaches LIBLINEAR.
 from typing import Any, Self
 
 import numpy as np
-from sklearn.exceptions import NotFittedError
 from sklearn.svm import _classes as theirs  # `patch_sklearn` leaves this module alone
 from sklearn.utils.metaestimators import available_if
 
 from pysvm._estimator.docstrings import documented_as_linear
+from pysvm._estimator.outputs import no_probabilities
 from pysvm._estimator.parameters import check_probability_flag, store_parameters
 from pysvm._estimator.saving import with_version, without_version
+from pysvm._estimator.several import predicted_labels
 from pysvm._linear.fitting import fit_estimator
 from pysvm._linear.scores import quick_scores
 from pysvm._linear.twins import twin_of
-from pysvm._model.linear import log_probabilities
-from pysvm._typing import Array, Floats, Input, State
+from pysvm._model.sigmoids import log_probabilities
+from pysvm._typing import Array, Floats, Input, Matrix, State
 
 
 class LinearSVM:
@@ -36,8 +37,9 @@ class LinearSVM:
         ----------
         X : {array-like, sparse matrix} of shape (n_samples, n_features)
             Training rows.
-        y : array-like of shape (n_samples,)
-            Class labels or regression targets.
+        y : array-like of shape (n_samples,) or (n_samples, n_outputs)
+            Class labels or regression targets. It may have a column for each target, or a column
+            of 0 and 1 for each label, dense or sparse.
         sample_weight : array-like of shape (n_samples,), default=None
             A weight of k acts as k copies of the row. Zero or less acts as its absence.
 
@@ -74,7 +76,7 @@ class LinearSVC(LinearSVM, theirs.LinearSVC):  # type: ignore[misc]
     Attributes
     ----------
     coef_ : ndarray of shape (n_outputs, n_features)
-        Each class has an output. Two classes share one, which is positive for the second.
+        Each class or label has an output. Two classes share one, which is positive for the second.
     intercept_ : ndarray of shape (n_outputs,), or 0.0 with ``fit_intercept=False``
         The constant of each output.
     classes_ : ndarray of shape (n_classes,)
@@ -131,7 +133,7 @@ class LinearSVC(LinearSVM, theirs.LinearSVC):  # type: ignore[misc]
         scores = quick_scores(self, X, 2)
         return super().decision_function(X) if scores is None else scores
 
-    def predict(self, X: Input) -> Array:
+    def predict(self, X: Input) -> Array | Matrix:
         """Predict the class with the highest score. Probabilities play no part.
 
         Parameters
@@ -140,10 +142,12 @@ class LinearSVC(LinearSVM, theirs.LinearSVC):  # type: ignore[misc]
 
         Returns
         -------
-        y_pred : ndarray of shape (n_samples,)
-            Labels from ``classes_``.
+        y_pred : ndarray of shape (n_samples,), or a matrix of shape (n_samples, n_labels)
+            Labels from ``classes_``. If y was a matrix of labels, one like it.
         """
         scores = np.asarray(self.decision_function(X))
+        if label_format := self.__dict__.get("_pysvm_label_format"):
+            return predicted_labels(scores, label_format)
         return np.asarray(self.classes_).take(scores > 0 if scores.ndim == 1 else scores.argmax(1))
 
     @available_if(check_probability_flag)  # type: ignore[untyped-decorator]
@@ -176,10 +180,14 @@ class LinearSVC(LinearSVM, theirs.LinearSVC):  # type: ignore[misc]
         """
         scores = self.decision_function(X)
         if len(getattr(self, "probA_", ())) == 0:
-            raise NotFittedError(
-                "predict_proba is not available when fitted with probability=False"
-            )
-        return log_probabilities(scores, self.probA_, self.probB_)
+            raise no_probabilities()
+        exclusive = "_pysvm_label_format" not in self.__dict__
+        return log_probabilities(scores, self.probA_, self.probB_, exclusive=exclusive)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
 
 
 @documented_as_linear
@@ -195,10 +203,10 @@ class LinearSVR(LinearSVM, theirs.LinearSVR):  # type: ignore[misc]
 
     Attributes
     ----------
-    coef_ : ndarray of shape (n_features,)
+    coef_ : ndarray of shape (n_features,) or (n_targets, n_features)
         The coefficients of the features.
-    intercept_ : ndarray of shape (1,), or 0.0 with ``fit_intercept=False``
-        The constant.
+    intercept_ : ndarray of shape (n_targets,), or 0.0 with ``fit_intercept=False``
+        The constant of each target.
     {linear attributes}
 
     Examples
@@ -238,11 +246,17 @@ class LinearSVR(LinearSVM, theirs.LinearSVR):  # type: ignore[misc]
 
         Returns
         -------
-        y_pred : ndarray of shape (n_samples,)
+        y_pred : ndarray of shape (n_samples,) or (n_samples, n_targets)
             The predicted targets.
         """
-        scores = quick_scores(self, X, 1)
+        shape = getattr(self.__dict__.get("coef_"), "shape", ())
+        scores = quick_scores(self, X, 2 if len(shape) == 2 and shape[0] > 1 else 1)
         return super().predict(X) if scores is None else scores
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
 
 
 LINEAR_ESTIMATORS = (LinearSVC, LinearSVR)

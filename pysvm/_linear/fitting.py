@@ -19,8 +19,8 @@ def _earlier_model(estimator: Estimator, data: LinearData) -> LinearModel | None
     """The last model, if it is wanted and can serve for this data."""
     if not (estimator.warm_start and hasattr(estimator, "coef_")):
         return None
-    model, classes = linear_model_of(estimator), len(data.class_weights)
-    fits = model.coefficients.shape == (classes if classes > 2 else 1, data.rows.shape[1])
+    model = linear_model_of(estimator)
+    fits = model.coefficients.shape == (data.output_count, data.rows.shape[1])
     return (
         model if fits and all_finite(model.coefficients) and all_finite(model.intercepts) else None
     )
@@ -34,7 +34,8 @@ def _train(estimator: Estimator, spec: LinearSpec, data: LinearData, started: fl
     except OverflowError as error:
         cause = str(error)
     else:
-        warn_if_unconverged(spec, model.report.statuses, model.report.gaps, "classes")
+        unit = "outputs" if data.outputs else "classes"
+        warn_if_unconverged(spec, model.report.statuses, model.report.gaps, unit)
         return model
     check_array(data.rows, accept_sparse=True, input_name="X", estimator=estimator)
     raise ValueError(f"The fit is not finite: {cause}. X, y, C or the weights are too large.")
@@ -47,4 +48,4 @@ def fit_estimator(estimator: Estimator, X: Input, y: Input, sample_weight: Input
         model = _train(estimator, spec, data, started)
         return described | attributes_of(model, spec, "classes_" in described)
 
-    refit(estimator, draft, ("feature_names_in_",))
+    refit(estimator, draft, ("feature_names_in_", "_pysvm_label_format"))

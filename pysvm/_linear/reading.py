@@ -5,6 +5,7 @@ from sklearn.utils import check_random_state
 
 from pysvm._estimator.parameters import checked_parameters, own_class, wants_probabilities
 from pysvm._estimator.rules import LINEAR_SVC_RULES, LINEAR_SVR_RULES
+from pysvm._estimator.several import has_columns, label_outputs, numeric_outputs, read_labels
 from pysvm._estimator.targets import (
     check_numeric_targets,
     check_targets,
@@ -78,14 +79,22 @@ def read_data(
     weights = None if sample_weight is None else check_weights(sample_weight, rows)
     if weights is not None and not np.count_nonzero(weights):
         raise ValueError(NO_WEIGHT)
-    if estimator._estimator_type == "classifier":
+    is_classifier = estimator._estimator_type == "classifier"
+    targets, class_weights, outputs = EMPTY, EMPTY, None
+    if is_classifier and has_columns(y):
+        labels, described["_pysvm_label_format"] = read_labels(estimator, y, rows)
+        described["classes_"], class_weights = np.arange(labels.shape[0]), np.ones(2)
+        outputs = label_outputs(labels, estimator.class_weight, weights)
+    elif is_classifier:
         classes, targets = encode_labels(check_targets(estimator, y, rows), MAX_ROWS)
         described["classes_"], class_weights = classes, np.ones(len(classes))
         if estimator.class_weight is not None:
             numbers = targets.astype(np.intp)
             class_weights = weigh_classes(estimator.class_weight, classes, numbers, weights)
             class_weights = np.maximum(class_weights, 0.0)
+    elif has_columns(y):
+        outputs = numeric_outputs(estimator, y, rows)
     else:
-        targets, class_weights = check_numeric_targets(estimator, y, rows), EMPTY
+        targets = check_numeric_targets(estimator, y, rows)
     weights = EMPTY if weights is None else weights
-    return LinearData(core_layout(X), targets, weights, class_weights), described
+    return LinearData(core_layout(X), targets, weights, class_weights, outputs), described

@@ -7,6 +7,7 @@ from sklearn.base import is_classifier
 from sklearn.utils.validation import check_is_fitted
 
 from pysvm._estimator.twins import copy_description, twin_class
+from pysvm._linear.attributes import check_not_labels
 from pysvm._model.problem import EMPTY
 from pysvm._typing import Estimator
 from pysvm._warnings import warn
@@ -20,6 +21,7 @@ def _copy_model(source: Estimator, target: Estimator) -> Estimator:
 
 
 def twin_of(estimator: Estimator) -> Estimator:
+    check_not_labels(estimator, "An SVM of scikit-learn")
     twin = _copy_model(estimator, twin_class(type(estimator))())
     if len(getattr(estimator, "probA_", EMPTY)):
         warn("scikit-learn's LinearSVC has no probabilities, so the result lacks predict_proba.")

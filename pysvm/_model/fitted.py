@@ -30,10 +30,18 @@ class FitReport(NamedTuple):
 NO_REPORT = FitReport(EMPTY, EMPTY, EMPTY, EMPTY)
 
 
+def several_outputs_error(holder: str) -> ValueError:
+    return ValueError(
+        f"{holder} cannot hold several targets, labels or quantiles, nor kernel classes that were "
+        "fitted against the rest. Fit a model for each, or save this one with pickle or skops."
+    )
+
+
 class FittedModel(NamedTuple):
     """In LIBSVM's layout, where a pair's positive value favours its first class.
 
-    A model without classes has one count, and the one pair (0, 0).
+    A model without classes has one count, and the one pair (0, 0). So has a model of several
+    outputs, but for each it has an intercept and a row of coefficients.
     """
 
     formulation: str
@@ -42,7 +50,7 @@ class FittedModel(NamedTuple):
     support: Array
     vectors: Matrix  #: Empty for a precomputed kernel.
     counts: Array  #: of each class's vectors
-    coefficients: Floats  #: (classes - 1, support vectors)
+    coefficients: Floats  #: (classes - 1 or outputs, support vectors)
     intercepts: Floats
     classes: Array = EMPTY
     #: Each pair's sigmoid, if the model has probabilities.
@@ -52,7 +60,9 @@ class FittedModel(NamedTuple):
     precedence: Array | None = None
     #: A callable kernel and its training data.
     kernel_call: tuple[Callable[[Any, Any], Any], Input] | None = None
-    #: What a LIBSVM file said that only matters for writing it again.
+    label_format: str | None = None  #: As in `TrainingData`.
+    quantiles: Floats | None = None  #: As in `FitSpec`.
+    #: What a LIBSVM file says beside the model proper, such as its one-class density marks.
     file_notes: Mapping[str, Any] = MappingProxyType({})
     #: These two are not known of a model that was fitted elsewhere.
     C: float | None = None
@@ -65,6 +75,14 @@ class FittedModel(NamedTuple):
     @property
     def is_regressor(self) -> bool:
         return self.formulation in REGRESSORS
+
+    @property
+    def output_count(self) -> int:
+        return len(self.coefficients) if len(self.counts) == 1 else 1
+
+    def check_single_output(self, holder: str) -> None:
+        if self.output_count > 1 or np.ndim(self.quantiles) > 0:  # type: ignore[arg-type]
+            raise several_outputs_error(holder)
 
     def pairs(self) -> Pairs:
         return pairs_of(len(self.counts))

@@ -7,12 +7,12 @@ import numpy as np
 import scipy.sparse as sp
 
 from pysvm import _core
-from pysvm._typing import Floats, Input
+from pysvm._typing import Floats, Input, Matrix
 
 KERNEL_NAMES = tuple(_core.kernel_names)
-KERNELS_WITH_GAMMA = frozenset(
-    name for name in KERNEL_NAMES if _core.Kernel(name, 0.0, 0.0, 0).has_gamma
-)
+_KERNELS = {name: _core.Kernel(name, 0.0, 0.0, 0) for name in KERNEL_NAMES}
+KERNELS_WITH_GAMMA = frozenset(name for name in KERNEL_NAMES if _KERNELS[name].has_gamma)
+NON_NEGATIVE_KERNELS = tuple(name for name in KERNEL_NAMES if not _KERNELS[name].allows_negatives)
 
 
 class KernelSpec(NamedTuple):
@@ -26,6 +26,19 @@ class KernelSpec(NamedTuple):
     @property
     def is_precomputed(self) -> bool:
         return self.name == "precomputed"
+
+
+def check_signs(name: str, rows: Matrix) -> None:
+    """Raise if the kernel of that name is not defined on these rows."""
+    if name not in NON_NEGATIVE_KERNELS:
+        return
+    least = (rows if isinstance(rows, np.ndarray) else rows.data).min(initial=0)
+    if least < 0:
+        raise ValueError(
+            f"Negative values in data passed to the {name!r} kernel, which is for counts and "
+            f"histograms: the least is {least:g}. Scale with MinMaxScaler(clip=True), or use "
+            "kernel='laplacian'."
+        )
 
 
 def shape_of(X: Input) -> tuple[int, ...]:

@@ -5,10 +5,10 @@ import time
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_expit, log_softmax
 
 from pysvm import _core
 from pysvm._model.fitted import FitReport
+from pysvm._model.problem import Outputs
 from pysvm._model.threads import thread_count
 from pysvm._model.training import MOST_STEPS, finish_progress
 from pysvm._typing import Floats, Matrix, OnProgress
@@ -37,6 +37,13 @@ class LinearData(NamedTuple):
     targets: Floats  #: For a classifier, the numbers of the classes.
     sample_weights: Floats  #: Empty if all are 1.
     class_weights: Floats  #: Empty for regression.
+    outputs: Outputs | None = None  #: They stand for the targets. Labels count as two classes.
+
+    @property
+    def output_count(self) -> int:
+        if self.outputs:
+            return len(self.outputs.side_weights)
+        return len(self.class_weights) if len(self.class_weights) > 2 else 1
 
 
 class LinearModel(NamedTuple):
@@ -64,7 +71,7 @@ def fit_linear(
     seconds = math.inf if spec.max_time is None else spec.max_time - (time.monotonic() - started)
     calibration = None
     if spec.seed is not None:
-        counts = data.sample_weights if len(data.sample_weights) else np.ones(len(data.targets))
+        counts = data.sample_weights if len(data.sample_weights) else np.ones(data.rows.shape[0])
         calibration = spec.seed, counts
     result = _core.train_linear(
         *data,
@@ -80,11 +87,3 @@ def fit_linear(
         finish_progress(on_progress, report)
     arrays = result["coefficients"], result["intercepts"], result["slopes"], result["offsets"]
     return LinearModel(*arrays, report)
-
-
-def log_probabilities(scores: Floats, slopes: Floats, offsets: Floats) -> Floats:
-    """Each class's sigmoid, divided by their sum. As logarithms, they cannot all vanish."""
-    log_odds = -(slopes * scores + offsets)
-    if log_odds.ndim == 1:
-        return log_expit(np.column_stack([-log_odds, log_odds]))
-    return log_softmax(log_expit(log_odds), axis=1)

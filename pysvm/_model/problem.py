@@ -33,6 +33,8 @@ class FitSpec(NamedTuple):
     cache_size: float
     n_jobs: int | None
     seed: int | None = None  #: Shuffles the folds of the sigmoids. None means no probabilities.
+    is_one_against_rest: bool = False
+    quantiles: Floats | None = None  #: It has no dimensions if one was given as a number.
 
     @property
     def is_classifier(self) -> bool:
@@ -48,6 +50,14 @@ class FitSpec(NamedTuple):
         return _core.Kernel(self.kernel_name, 1.0, self.coef0, self.degree).is_convex
 
 
+class Outputs(NamedTuple):
+    """Several functions that are fitted to the same rows: targets, labels or quantiles."""
+
+    targets: Matrix  #: (outputs, rows). A label is 1 where it is present, and 0 elsewhere.
+    #: (outputs, 2). The cost of the rows without and with the label, or below and above the fit.
+    side_weights: Floats
+
+
 class TrainingData(NamedTuple):
     """Checked input. It may share arrays with the caller, so nothing writes to them."""
 
@@ -58,11 +68,17 @@ class TrainingData(NamedTuple):
     classes: Array
     class_weights: Floats
     feature_names: Array | None = None
+    outputs: Outputs | None = None  #: They stand for the targets, which are then empty.
+    label_format: str | None = None  #: "dense" or "sparse", if y was a matrix of labels.
 
     @property
     def class_count(self) -> int:
-        """As the core counts: a problem without classes has one."""
-        return len(self.classes) or 1
+        """As the core counts: a problem without pairs of classes has one."""
+        return 1 if self.outputs else len(self.classes) or 1
+
+    @property
+    def output_count(self) -> int:
+        return len(self.outputs.side_weights) if self.outputs else 1
 
     def class_totals(self) -> Array:
         return np.bincount(self.targets.astype(np.intp), self.weights, len(self.classes))

@@ -24,9 +24,9 @@ class CoreMatrix(NamedTuple):
     values: Matrix
     view: _core.Data
 
-    def scale_gamma(self) -> float:
-        variance = self.view.variance()
-        return 1 / (self.values.shape[1] * variance) if variance != 0 else 1.0
+    def scale_gamma(self, kernel_name: str) -> float:
+        spread = self.view.spread(_core.Kernel(*KernelSpec(kernel_name)))
+        return 1 / (self.values.shape[1] * spread) if spread != 0 else 1.0
 
 
 def core_matrix(spec: FitSpec, rows: Matrix) -> CoreMatrix:
@@ -40,7 +40,7 @@ def resolve_kernel(spec: FitSpec, matrix: CoreMatrix) -> KernelSpec:
     if name not in KERNELS_WITH_GAMMA:
         gamma = 0.0
     elif gamma == "scale":
-        gamma = matrix.scale_gamma()
+        gamma = matrix.scale_gamma(name)
     elif gamma == "auto":
         gamma = 1 / matrix.values.shape[1]
     return KernelSpec(name, float(gamma), spec.coef0, spec.degree)
@@ -86,6 +86,8 @@ def model_from(
         slopes=result["slopes"] if has_sigmoids else EMPTY,
         offsets=result["offsets"] if has_sigmoids else EMPTY,
         kernel_call=(spec.kernel, data.rows) if callable(spec.kernel) else None,
+        label_format=data.label_format,
+        quantiles=spec.quantiles,
         C=C,
         report=FitReport(result["steps"], result["statuses"], result["gaps"], result["objectives"]),
     )
@@ -107,15 +109,16 @@ def fit(
     """
     started = time.monotonic() if started is None else started
     matrix = matrix or core_matrix(spec, data.rows)
-    kernel, classes = resolve_kernel(spec, matrix), data.class_count
-    start = None if earlier is None else starting_point(earlier, matrix.values, classes, spec.C)
+    kernel = resolve_kernel(spec, matrix)
+    start = None if earlier is None else starting_point(earlier, matrix.values, data, spec.C)
     allowed = math.inf if spec.max_time is None else float(spec.max_time)
     try:
         result = _core.train(
             matrix.view,
             getattr(_core.Formulation, spec.formulation),
             data.targets,
-            classes,
+            data.class_count,
+            data.outputs,
             data.weights,
             _core.Kernel(*kernel),
             _core.Setting(spec.C, spec.nu, spec.epsilon),

@@ -4,6 +4,7 @@ import scipy.sparse as sp
 
 from pysvm._model.blocks import row_blocks
 from pysvm._model.fitted import FittedModel
+from pysvm._model.problem import TrainingData
 from pysvm._typing import Array, Floats, Matrix
 
 
@@ -16,14 +17,17 @@ def _are_rows(vectors: Matrix, matrix: Matrix, support: Array) -> bool:
 
 
 def starting_point(
-    earlier: FittedModel, matrix: Matrix, classes: int, C: float
+    earlier: FittedModel, matrix: Matrix, data: TrainingData, C: float
 ) -> tuple[Array, Array, Floats, Floats, float] | None:
     """The earlier solution, if its support vectors are still the same rows of the data.
 
     Any start leads to the right answer. That test only avoids starts that would not help.
     """
-    support = earlier.support
-    if len(earlier.counts) != classes or support.max(initial=0) >= matrix.shape[0]:
+    support, problems = earlier.support, (len(earlier.counts), earlier.output_count)
+    if (
+        problems != (data.class_count, data.output_count)
+        or support.max(initial=0) >= matrix.shape[0]
+    ):
         return None
     if not (earlier.kernel.is_precomputed or _are_rows(earlier.vectors, matrix, support)):
         return None

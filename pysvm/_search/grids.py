@@ -39,16 +39,19 @@ def _values(search: Estimator, name: str, scale: float) -> list[Any]:
 def grid_of(search: Estimator, prototype: Estimator, spec: FitSpec, data: TrainingData) -> Grid:
     kernel, gamma, spread = spec.kernel_name, 1.0, 1.0
     if kernel != "precomputed":
-        gamma = finite_matrix(prototype, spec, data.rows).scale_gamma()
+        gamma = finite_matrix(prototype, spec, data.rows).scale_gamma(kernel)
     if not spec.is_classifier:
         spread = float(np.sqrt(np.cov(data.targets, aweights=data.sample_weights, ddof=0)))
-    # A linear kernel's values are about 1 / gamma, and C acts on their product with it.
-    grid = {"C": _values(search, "C", spread * (gamma if kernel == "linear" else 1))}
+    # These kernels' values are about 1 / gamma, and C acts on their product with it.
+    is_unbounded = kernel in ("linear", "intersection")
+    grid = {"C": _values(search, "C", spread * (gamma if is_unbounded else 1))}
     if not spec.is_classifier:
         grid["epsilon"] = _values(search, "epsilon", spread)
     if kernel in KERNELS_WITH_GAMMA:
         # A polynomial raises gamma to its degree, so larger values only repeat larger C.
-        grid["gamma"] = _values(search, "gamma", gamma / (1 if kernel == "rbf" else 4))
+        grid["gamma"] = _values(
+            search, "gamma", gamma / (4 if kernel in ("poly", "sigmoid") else 1)
+        )
     elif not isinstance(search.gammas, Integral):  # whoever lists values believes them tried
         if kernel == "precomputed":
             raise ValueError(

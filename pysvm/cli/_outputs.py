@@ -3,10 +3,10 @@
 import numpy as np
 
 from pysvm._core import Output
+from pysvm._model.density import MARKS_KEY, inlier_probabilities
 from pysvm._model.fitted import FittedModel
 from pysvm._model.prediction import predict
 from pysvm._typing import Array, Floats, Matrix
-from pysvm.io._libsvm_format import DENSITY_MARKS
 
 
 def predictions(model: FittedModel, X: Matrix) -> Array:
@@ -25,6 +25,5 @@ def predictions_with_probabilities(model: FittedModel, X: Matrix) -> tuple[Array
             probabilities = predict(model, X, Output.probabilities)
         return model.classes[probabilities.argmax(axis=1)], probabilities
     decisions = predict(model, X, Output.pair_values)
-    bins = np.searchsorted(model.file_notes["prob_density_marks"], decisions, side="right")
-    normal = np.clip(bins / DENSITY_MARKS, 0.001, 0.999)  # as in LIBSVM, never certain
+    normal = inlier_probabilities(decisions, model.file_notes[MARKS_KEY])
     return np.where(decisions > 0, 1, -1), np.column_stack([normal, 1 - normal])

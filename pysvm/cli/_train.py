@@ -14,7 +14,7 @@ from pysvm._model.problem import REGRESSORS, FitSpec, TrainingData, check_learna
 from pysvm._model.rounding import for_export
 from pysvm._warnings import warn
 from pysvm.cli._fits import constant_model, cross_validate, fit_or_warn, is_constant
-from pysvm.cli._probability import density_marks, laplace_scale
+from pysvm.cli._probability import density_notes, laplace_scale
 from pysvm.cli._problem import read_problem
 from pysvm.cli._reports import laplace_note, regression_figures, training_report
 from pysvm.io._libsvm_format import write_model_file
@@ -35,8 +35,8 @@ def _trained(
         model = model._replace(file_notes={"probA": scale})
         report = itertools.chain([laplace_note(scale, " ")], report)
     elif probability and not model.is_classifier:
-        marks = density_marks(predict(model, data.rows, _core.Output.pair_values))
-        model = model._replace(file_notes={} if marks is None else {"prob_density_marks": marks})
+        notes = density_notes(predict(model, data.rows, _core.Output.pair_values))
+        model = model._replace(file_notes=notes)
     return model, report
 
 

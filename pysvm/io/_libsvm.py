@@ -38,14 +38,15 @@ def save_libsvm_model(estimator: Any, path: FilePath) -> None:
 
     Parameters
     ----------
-    estimator : fitted SVC, NuSVC, SVR, NuSVR, OneClassSVM, SVCCV or SVRCV
-        The format cannot hold a callable kernel, ``break_ties=True``, or labels other than
-        32-bit integers. Those raise ValueError.
+    estimator : fitted SVC, NuSVC, SVR, NuSVR, QuantileSVR, OneClassSVM, SVCCV or SVRCV
+        The format cannot hold a kernel that LIBSVM lacks, several outputs, ``break_ties=True``, or
+        labels other than 32-bit integers. Those raise ValueError.
     path : str or path-like
         A name that ends in ``.gz`` or ``.bz2`` is compressed.
     """
     svm = svm_in(estimator)
     model = model_of(svm)
+    model.check_single_output("A LIBSVM model file")
     if model.kernel_call:
         raise ValueError("A LIBSVM model file cannot hold a callable kernel. Use pickle or skops.")
     if len(model.classes) > 2 and svm.break_ties:

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 
 from pysvm import _core
 from pysvm._model.csr import canonical_csr
+from pysvm._model.density import DENSITY_MARKS
 from pysvm._model.limits import MAX_CLASSES, MAX_FEATURES
 from pysvm._model.problem import CLASSIFIERS
 from pysvm._typing import Floats, Matrix
@@ -22,8 +23,6 @@ SVM_TYPES = ("c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr")
 KERNEL_TYPES = ("linear", "polynomial", "rbf", "sigmoid", "precomputed")
 #: pysvm's name for each.
 KERNEL_NAME_OF = dict(zip(KERNEL_TYPES, KERNEL_TYPES, strict=True), polynomial="poly")
-#: A one-class model's probabilities come from this many marks, half on each side of the boundary.
-DENSITY_MARKS = 10
 KERNEL_KEYS = {
     "polynomial": ("degree", "gamma", "coef0"),
     "rbf": ("gamma",),

@@ -8,8 +8,9 @@ from numpy.typing import DTypeLike
 
 from pysvm._estimator.packing import model_of
 from pysvm._estimator.parameters import breaks_ties
-from pysvm._linear.attributes import linear_model_of
+from pysvm._linear.attributes import check_not_labels, linear_model_of
 from pysvm._linear.estimators import LinearSVM
+from pysvm._model.density import MARKS_KEY
 from pysvm._model.fitted import FittedModel
 from pysvm._model.problem import EMPTY
 from pysvm._model.rounding import for_export
@@ -49,7 +50,8 @@ def to_onnx(estimator: Any, *, dtype: DTypeLike = "float32") -> "ModelProto":  #
     Parameters
     ----------
     estimator : fitted estimator of pysvm
-        A search gives its ``best_estimator_``. A callable kernel raises ValueError.
+        A search gives its ``best_estimator_``. A kernel that scikit-learn's SVMs lack, a callable
+        one and several outputs raise ValueError.
     dtype : {"float32", "float64"}, default="float32"
         The type of the input. The arithmetic is float64 either way.
 
@@ -71,10 +73,14 @@ def to_onnx(estimator: Any, *, dtype: DTypeLike = "float32") -> "ModelProto":  #
     if input_type not in (np.float32, np.float64):
         raise ValueError(f"dtype must be float32 or float64; got {input_type}.")
     if isinstance(estimator, LinearSVM):
+        check_not_labels(estimator, "The graph of to_onnx")
         classes = getattr(estimator, "classes_", EMPTY)
         return build_linear_model(linear_model_of(estimator), classes, input_type)
     svm = svm_in(estimator)
     model = model_of(svm)
+    model.check_single_output("The graph of to_onnx")
+    if MARKS_KEY in model.file_notes:
+        warn("The graph has no probabilities for a one-class model.")
     if model.kernel_call:
         raise ValueError(
             "ONNX cannot hold a callable kernel. Fit with kernel='precomputed', and give the "

@@ -86,6 +86,22 @@ TEST_CASE("the tiled and the linear form") {
   }
 }
 
+TEST_CASE("other inner products, and ratios") {
+  const auto check_on = [](Sample sample, const std::string& name, Layout layout) {
+    if (!allows_negatives(sample_kernel(name).traits().inner)) {
+      for (double& value : sample.values) value = std::abs(value);
+    }
+    check(sample, name, layout, Form::tiled);
+  };
+  for (const bool equal_entries : {false, true}) {
+    for (const std::string name : {"laplacian", "chi2", "intersection", "cosine", "tanimoto"}) {
+      check_on(Sample(1500, 7, 0.7, equal_entries), name, Layout::dense);
+      check_on(Sample(1500, 50, 0.05, equal_entries), name, Layout::sparse);
+      check_on(Sample(2000, 500, 0.004, equal_entries), name, Layout::inverted);
+    }
+  }
+}
+
 void check_mirror(const Sample& sample, const std::string& name) {
   CAPTURE(name);
   const Kernel kernel = sample_kernel(name);

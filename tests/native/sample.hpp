@@ -41,15 +41,30 @@ struct Sample {
     if (name == "precomputed") return values[i * columns + j];
     long double dot = 0;
     long double distance = 0;
+    long double sizes = 0;
+    long double least = 0;
+    long double chi_squared = 0;
+    long double first = 0;
+    long double second = 0;
     for (Index f = 0; f < columns; ++f) {
       const long double u = values[i * columns + f];
       const long double v = values[j * columns + f];
       if (u == 0 && v == 0) continue;
       dot += u * v;
       distance += (u - v) * (u - v);
+      sizes += std::abs(u - v);
+      least += std::min(u, v);
+      chi_squared += name == "chi2" ? (u - v) * (u - v) / (u + v) : 0;
+      first += u * u;
+      second += v * v;
     }
     const auto [gamma, coef0, degree] = kernel.parameters();
     if (name == "rbf") return std::exp(-gamma * distance);
+    if (name == "laplacian") return std::exp(-gamma * sizes);
+    if (name == "chi2") return std::exp(-gamma * chi_squared);
+    if (name == "intersection") return least;
+    if (name == "cosine") return dot == 0 ? 0 : dot / std::sqrt(first * second);
+    if (name == "tanimoto") return dot == 0 ? 0 : dot / (first + second - dot);
     if (name == "poly") return std::pow(gamma * dot + coef0, static_cast<int>(degree));
     return name == "sigmoid" ? std::tanh(gamma * dot + coef0) : dot;
   }

@@ -54,7 +54,7 @@ TEST_CASE("fits meet the tolerance, and predict what their coefficients say") {
 
 TEST_CASE("pairs of classes are numbered in order, and can be found by number") {
   for (const Index classes : {1, 2, 3, 10}) {
-    for_each_pair(classes, [&](Index number, ClassPair pair) {
+    for_each_pair(classes, 1, [&](Index number, ClassPair pair) {
       CHECK(pair.number(classes) == number);
       CHECK(pair_at(number, classes).first == pair.first);
       CHECK(pair_at(number, classes).second == pair.second);

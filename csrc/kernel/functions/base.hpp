@@ -1,7 +1,7 @@
 // What a kernel function has, with the defaults. Each function is one struct in one file, and
 // all.hpp lists them. Beyond these defaults it must have:
 //
-//     name, traits      for users, and for the plan
+//     name, traits      for users, and for the plan. They name its base/inner_product.hpp.
 //     map               its value from a vector of dot products
 //     precise           the same for one pair in the widest type, with a bound on its error
 //     diagonal          K(x, x), given x.x
@@ -28,9 +28,9 @@ struct MapConstants {
 namespace functions {
 
 struct Base {
-  /// If so, `map` also gets a term for the row and one for the column: term_scale times x.x.
+  /// If so, `map` also gets a term for the row and one for the column, made from x.x.
   static constexpr bool uses_norms = false;
-  static double term_scale(const KernelParameters& /*p*/) { return 0; }
+  static double term(const KernelParameters& /*p*/, double /*squared_norm*/) { return 0; }
 
   /// Below 1, the error bound shrinks with the values, which must be positive, down to this share.
   static constexpr double error_floor = 1;
@@ -39,7 +39,8 @@ struct Base {
 
   static bool is_convex(const KernelParameters& /*p*/) { return true; }
 
-  /// Points whose squared distance is beyond this have a value of less than `value` in size.
+  /// Points whose squared Euclidean distance is beyond this have a value of less than `value` in
+  /// size.
   static double squared_reach(const KernelParameters& /*p*/, double /*value*/) { return infinity; }
 
   /// Points beyond this squared distance from the centre lose too many digits to dot products. If
