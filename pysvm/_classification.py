@@ -45,12 +45,9 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         """
         state = fitted_state(self)
         classes: Array = state["classes_"]
-        if _has_outputs(state):
-            scores = evaluate(self, state, X, Output.pair_values)
-            if label_format := state.get("_pysvm_label_format"):
-                return predicted_labels(scores, label_format)
-            return classes.take(scores.argmax(axis=1))
-        if breaks_ties(self) and len(classes) > 2:
+        if label_format := state.get("_pysvm_label_format"):
+            return predicted_labels(evaluate(self, state, X, Output.signs), label_format)
+        if breaks_ties(self) and len(state["_n_support"]) > 2:
             return classes.take(evaluate(self, state, X, Output.class_scores).argmax(axis=1))
         return classes.take(evaluate(self, state, X, Output.label).astype(np.intp))
 

@@ -37,6 +37,7 @@ class Output(Enum):
     label = 1
     class_scores = 2
     probabilities = 3
+    signs = 4
 
 class Kernel:
     def __init__(self, name: str, gamma: float, coef0: float, degree: int, /) -> None: ...

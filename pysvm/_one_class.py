@@ -140,8 +140,8 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         y_pred : ndarray of shape (n_samples,)
             1 inside the region or on its boundary, and -1 outside.
         """
-        values = evaluate(self, fitted_state(self), X, Output.pair_values)
-        return np.where(values >= 0, np.intp(1), np.intp(-1))
+        signs = evaluate(self, fitted_state(self), X, Output.signs)
+        return np.where(signs >= 0, np.intp(1), np.intp(-1))
 
     @available_if(check_probability_flag)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Input) -> Floats:

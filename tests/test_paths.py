@@ -211,6 +211,31 @@ def several_targets():
     return trace
 
 
+@case("tournament")
+def very_many_classes():
+    """They overlap so much that few rows have an unbeaten class, and some have tied ones."""
+    X, rows = sample("SVC", 650, 4)[0], sample("SVC", 300, 4, seed=1)[0]
+    trace = right_prediction(SVC(C=10), X, np.arange(650) % 130, rows)
+    assert trace.kernel_values < 1.5 * 650 * 300
+    return trace
+
+
+@case("screen", "second look")
+def signs_and_highest_outputs():
+    X, y = sample("SVC", 3000, 20, classes=3)
+    against, labelled = SVC(multi_class="ovr").fit(X, y), SVC().fit(X, np.eye(3)[y])
+    novelty = OneClassSVM(nu=0.1).fit(X)
+    # Each model is moved so that a row lies nearer to a change than float32 can tell.
+    for model in (against, labelled, novelty):
+        model.intercept_ = model.intercept_ - model.decision_function(X[:1])[0]
+        model.intercept_[-1] += 1e-10
+    assert_array_equal(against.predict(X), against.decision_function(X).argmax(axis=1))
+    assert_array_equal(novelty.predict(X) > 0, novelty.decision_function(X) >= 0)
+    labels, trace = traced(labelled.predict, X)
+    assert_array_equal(labels, labelled.decision_function(X) > 0)
+    return trace
+
+
 @case("coefficients in place")
 def many_small_classes():
     X, y = sample("SVC", 1000, 2, classes=100)

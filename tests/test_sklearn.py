@@ -56,7 +56,7 @@ def expected_failures(estimator):
 @parametrize_with_checks(
     [
         *map(make, [*NAMES, "QuantileSVR"]),
-        pysvm.SVC(multi_class="ovr", probability=True),
+        pysvm.SVC(multi_class="ovr"),
         pysvm.OneClassSVM(probability=True),
         *(pysvm.SVC(kernel=kernel, C=10, break_ties=True) for kernel in BY_DEFINITION),
         # One gamma, since the checks' data can leave several exactly tied.

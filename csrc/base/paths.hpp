@@ -74,6 +74,7 @@ inline constexpr auto path_names = std::to_array<std::string_view>({
     "kernel sums",
     "normals",
     "screen",
+    "tournament",
     "second look",
     "whole sum",
     "scores by columns",

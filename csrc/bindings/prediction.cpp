@@ -41,8 +41,8 @@ class HeldPredictor {
     require(rows->columns == columns_ && !(given_ && rows->is_csr()),
             "the rows do not fit the model");
     require(intercepts.size() == pairs, "there must be one intercept for each pair of classes");
-    require(output == Output::pair_values || predictor_->expansion().outputs == 1,
-            "outputs have no vote");
+    require(output != Output::class_scores || predictor_->expansion().classes() > 1,
+            "there are no pairs of classes");
     Values signed_intercepts = to_vector(intercepts);
     for (double& intercept : signed_intercepts) intercept *= sign;
     std::vector<Sigmoid> sigmoids;
@@ -107,7 +107,9 @@ void register_prediction(py::module_& module) {
       .value("pair_values", Output::pair_values)
       .value("label", Output::label)
       .value("class_scores", Output::class_scores)
-      .value("probabilities", Output::probabilities);
+      .value("probabilities", Output::probabilities)
+      .value("signs", Output::signs);
+
   py::class_<HeldPredictor>(module, "Predictor")
       .def(py::init<const Kernel&, const py::handle&, const Array<Index>&, const Array<Index>&,
                     const Array<double>&, const Array<Index>&, Index, Index, bool>())

@@ -36,8 +36,9 @@ struct KernelColumns {
 template <class T>
 class Evaluator {
  public:
-  Evaluator(const Points& source, const KernelColumns<T>& columns)
-      : columns_(&columns), tile_height_(columns.packed->tile_height(source)) {
+  Evaluator(const Points& source, const KernelColumns<T>& columns, Index least_height = 1)
+      : columns_(&columns),
+        tile_height_(std::max(least_height, columns.packed->tile_height(source))) {
     rows_.source = &source;
   }
 

@@ -51,8 +51,6 @@ struct Workload {
   Index typical_rows = 0;  ///< The root of the mean square, since work grows with the square.
   Index variables_per_row = 1;
   bool zero_sum = true;
-  /// The problems are outputs, which all have the same rows.
-  bool has_outputs = false;
   // A search has more than one of these.
   Index kernels = 1;
   Index settings = 1;

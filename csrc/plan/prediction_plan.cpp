@@ -29,6 +29,7 @@ PredictionPlan plan_prediction(const DataProfile& support, const KernelTraits& k
     plan.least_screened_rows = limits.least_screened_rows;
   }
 
+  if (!kernel.is_dot_product) plan.least_tournament_classes = limits.least_tournament_classes;
   plan.slice_rows =
       std::clamp<Index>(limits.slice_bytes / (pairs * size_of<double>), 1, points.tile_rows);
   const double sums = plan.through_normals

@@ -11,6 +11,8 @@ struct PredictionPlan {
   bool through_normals = false;
   /// From this many rows on, labels go through the float32 screen first.
   Index least_screened_rows = unlimited;
+  /// From this many classes on, they go through a tournament instead.
+  Index least_tournament_classes = unlimited;
   /// Threads take rows in multiples of this.
   Index slice_rows = 1;
   double row_cycles = 0;

@@ -357,6 +357,11 @@ struct PredictionTuning {
   /// computed twice.
   double largest_screened_error = 0.7;
   Index screen_probes = 5;
+  /// A tournament sums a few pairs for each class, each many times as slowly as the full product.
+  Index least_tournament_classes = 128;
+  double most_played_share = 0.25;
+  /// Many coefficients for each support vector are read once for at least this many rows.
+  Index least_class_tile_rows = 12;
   /// All the support vectors are packed at once, so panels of sparse ones must stay modest.
   double modest_panel_values = 4e6;
   double panel_values_for_each_nonzero = 4;

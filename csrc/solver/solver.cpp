@@ -76,10 +76,10 @@ Solution Solver::solve_capped(Problem& problem, const Options& options, double m
                               Start start) {
   Caps caps(problem, noise_, most_noise);
   Effort effort;
-  if (start.guess.empty()) start = start_from_sample(problem, options, effort);
+  Referee referee(problem, options, *plan_, noise_, effort);
+  if (start.guess.empty()) start = start_from_sample(problem, options, referee.precision(), effort);
   start.guess.resize(problem.size());
   make_feasible(problem, problem.sums, start.guess);
-  Referee referee(problem, options, *plan_, noise_, effort);
   Run run{problem, options, Variables(problem, std::move(start.guess)),
           effort,  referee, {*matrix_, points_, *plan_}};
   try {
@@ -102,7 +102,8 @@ Solution Solver::solve_capped(Problem& problem, const Options& options, double m
 
 /// It is empty unless a sample pays. A guess is a poor model, so a fit that may be cut off has
 /// none.
-Start Solver::start_from_sample(const Problem& problem, const Options& options, Effort& effort) {
+Start Solver::start_from_sample(const Problem& problem, const Options& options, Precision precision,
+                                Effort& effort) {
   if (problem.size() < plan_->least_sampled_variables || matrix_->neighbours() != nullptr ||
       options.most_steps != unlimited || context_->has_deadline()) {
     return {};
@@ -117,7 +118,6 @@ Start Solver::start_from_sample(const Problem& problem, const Options& options, 
   const Solution solved =
       Solver(*matrix_, sample.points(), *plan_, *context_).solve(sample.problem(), rough, {});
   effort.steps += solved.summary.steps;
-  const Precision precision = Referee(problem, options, *plan_, noise_, effort).precision();
   return sample.extend(solved.iterate.beta, solved.biases, *matrix_, precision,
                        plan_->most_copies / 2, context_->team);
 }

@@ -40,7 +40,8 @@ class Solver {
   struct Run;
 
   Solution solve_capped(Problem& problem, const Options& options, double most_noise, Start start);
-  Start start_from_sample(const Problem& problem, const Options& options, Effort& effort);
+  Start start_from_sample(const Problem& problem, const Options& options, Precision precision,
+                          Effort& effort);
   void renew_descent(Precision precision);
   void set_residuals(Run& run, Iterate known);
   void settle(Run& run, Indices doubtful);

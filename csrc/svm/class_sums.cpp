@@ -1,5 +1,7 @@
 #include "svm/class_sums.hpp"
 
+#include "plan/tuning.hpp"
+
 namespace pysvm {
 
 template <class T>
@@ -54,7 +56,7 @@ void ClassSums<T>::sum_by_class(const Points& source, IndexSpan rows, double* pa
       }
     }
   };
-  Evaluator<T>(source, columns_)
+  Evaluator<T>(source, columns_, tuning.prediction.least_class_tile_rows)
       .for_each_tile(rows, 0, columns_.size(), [&](simd::Tile<T> tile, Index row, Index column) {
         // Sums end with each panel. So they are short, and the same for any shape of
         // tile.

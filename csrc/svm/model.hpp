@@ -19,6 +19,7 @@ struct Expansion {
 
   Index classes() const { return std::ssize(class_starts) - 1; }
   Index size() const { return std::ssize(support); }
+  Index place(Index c) const { return precedence.empty() ? c : precedence[c]; }
   Index pairs() const { return pair_count(classes(), outputs); }
   Index rows() const { return coefficient_rows(classes(), outputs); }
 

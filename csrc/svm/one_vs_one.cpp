@@ -40,8 +40,7 @@ Workload OneVsOne::workload() const {
           .largest_rows = largest,
           .typical_rows = static_cast<Index>(std::sqrt(of_pairs / real(pair_count(classes(), 1)))),
           .variables_per_row = formulation_->traits().variables_per_row,
-          .zero_sum = formulation_->traits().zero_sum,
-          .has_outputs = outputs() > 1};
+          .zero_sum = formulation_->traits().zero_sum};
 }
 
 ClassPair OneVsOne::pair_for_turn(Index turn) const {

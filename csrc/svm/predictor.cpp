@@ -28,6 +28,9 @@ void write_outputs(Output output, const Expansion& expansion, std::span<const Si
     case Output::pair_values:
       std::copy(decisions.begin(), decisions.end(), out);
       break;
+    case Output::signs:
+      for (const double value : decisions) *out++ = value > 0 ? 1 : value == 0 ? 0 : -1;
+      break;
     case Output::label:
       for (Index i = 0; i < rows; ++i) out[i] = real(ballot.winner(&decisions[i * pairs]));
       break;
@@ -65,15 +68,29 @@ Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expans
 }
 
 Index Predictor::output_width(Output output) const {
-  if (output == Output::pair_values) return pairs_;
+  if (output == Output::pair_values || output == Output::signs) return pairs_;
   return output == Output::label ? 1 : expansion_.classes();
 }
 
-/// Null unless screening would save time on this many rows.
-const Screen* Predictor::screen_for(Index rows, Team& team) const {
-  if (rows < vectors_.plan().least_screened_rows) return nullptr;
+/// Null unless one would save time on this many rows.
+Predictor::Shortcut Predictor::shortcut_for(Index rows, ValueSpan intercepts, Output output,
+                                            Team& team) const {
+  if (output == Output::label && expansion_.classes() >= vectors_.plan().least_tournament_classes) {
+    note("tournament");
+    const Tournament& tournament =
+        tournament_.get([&] { return Tournament(vectors_, expansion_, team); });
+    return [&tournament, intercepts](const Points& points, double* out) {
+      tournament.label(points, intercepts, out);
+    };
+  }
+  if (output != Output::label && output != Output::signs) return {};
+  if (rows < vectors_.plan().least_screened_rows) return {};
   const Screen& screen = screen_.get([&] { return Screen(vectors_, expansion_, team); });
-  return screen.is_useful() ? &screen : nullptr;
+  if (!screen.is_useful()) return {};
+  note("screen");
+  return [&screen, intercepts, output](const Points& points, double* out) {
+    screen.write(points, intercepts, output, out);
+  };
 }
 
 /// Calls body(points, the first one's row) on all threads. False if a row is not finite.
@@ -108,22 +125,22 @@ bool Predictor::predict_in_float64(const Matrix& rows, ValueSpan intercepts,
 
 bool Predictor::predict(const Matrix& rows, ValueSpan intercepts, std::span<const Sigmoid> sigmoids,
                         Output output, double* out, Team& team) const {
-  const Screen* screen = output == Output::label ? screen_for(rows.rows, team) : nullptr;
-  if (screen == nullptr) return predict_in_float64(rows, intercepts, sigmoids, output, out, team);
-
-  note("screen");
+  const Shortcut shortcut = shortcut_for(rows.rows, intercepts, output, team);
+  if (!shortcut) return predict_in_float64(rows, intercepts, sigmoids, output, out, team);
+  const Index width = output_width(output);
   const bool finite = for_each_slice(rows, team, [&](const Points& points, Index first) {
-    screen->label(points, intercepts, out + first);
+    shortcut(points, out + first * width);
   });
   if (!finite) return false;
-  const Indices unsure =
-      indices_where(rows.rows, [&](Index i) { return out[i] == Screen::unsure; });
-  if (unsure.empty()) return true;
+  const Indices left = indices_where(rows.rows, [&](Index i) { return out[i * width] == unsure; });
+  if (left.empty()) return true;
   note("second look");
-  const Indices stored = rows.stored_rows(unsure);
-  Values labels(unsure.size());
-  predict_in_float64(rows.select(stored), intercepts, sigmoids, output, labels.data(), team);
-  for (Index k = 0; k < std::ssize(unsure); ++k) out[unsure[k]] = labels[k];
+  const Indices stored = rows.stored_rows(left);
+  Values results(left.size() * width);
+  predict_in_float64(rows.select(stored), intercepts, sigmoids, output, results.data(), team);
+  for (Index k = 0; k < std::ssize(left); ++k) {
+    std::copy_n(&results[k * width], width, out + left[k] * width);
+  }
   return true;
 }
 

@@ -8,15 +8,9 @@
 #include "svm/normals.hpp"
 #include "svm/screen.hpp"
 #include "svm/sigmoid.hpp"
+#include "svm/tournament.hpp"
 
 namespace pysvm {
-
-enum class Output : std::uint8_t {
-  pair_values,    ///< The decision values themselves.
-  label,          ///< The class that wins the vote.
-  class_scores,   ///< For each class its votes, with the summed decision values to break ties.
-  probabilities,  ///< One for each class.
-};
 
 class Predictor {
  public:
@@ -36,7 +30,10 @@ class Predictor {
                Output output, double* out, Team& team) const;
 
  private:
-  const Screen* screen_for(Index rows, Team& team) const;
+  /// Writes the outputs of some points, or `unsure`.
+  using Shortcut = std::function<void(const Points&, double* out)>;
+
+  Shortcut shortcut_for(Index rows, ValueSpan intercepts, Output output, Team& team) const;
   template <class Body>
   bool for_each_slice(const Matrix& rows, Team& team, Body body) const;
   bool predict_in_float64(const Matrix& rows, ValueSpan intercepts,
@@ -51,6 +48,7 @@ class Predictor {
   std::optional<PackedNormals> normals_;
   std::optional<KernelSums<double>> sums_;
   Lazy<Screen> screen_;
+  Lazy<Tournament> tournament_;
 };
 
 }  // namespace pysvm

@@ -6,6 +6,19 @@
 
 namespace pysvm {
 
+namespace {
+
+void write_signs(ValueSpan decisions, double error, const double* pair_sizes, double* signs) {
+  bool is_sure = true;
+  for (Index p = 0; p < std::ssize(decisions); ++p) {
+    is_sure &= is_sure_lead(std::abs(decisions[p]), error * pair_sizes[p]);
+    signs[p] = std::copysign(1.0, decisions[p]);
+  }
+  if (!is_sure) signs[0] = unsure;
+}
+
+}  // namespace
+
 Screen::Screen(const SupportVectors& support_vectors, const Expansion& expansion, Team& team)
     : expansion_(&expansion) {
   // The bounds of a few support vectors stand for those of the rows to come.
@@ -27,19 +40,21 @@ Screen::Screen(const SupportVectors& support_vectors, const Expansion& expansion
   }
 }
 
-void Screen::label(const Points& rows, ValueSpan intercepts, double* labels) const {
-  std::fill_n(labels, rows.size(), unsure);
-  if (!sums_) return;
+void Screen::write(const Points& rows, ValueSpan intercepts, Output output, double* out) const {
   const Index pairs = std::ssize(intercepts);
+  std::fill_n(out, rows.size() * (output == Output::signs ? pairs : 1), unsure);
+  if (!sums_) return;
+  const double* sizes = sums_->pair_sizes().data();
   Vec<float> errors;
   Values sums = sums_->with_bounds(rows, errors);
   Ballot ballot(*expansion_);
   for (Index i = 0; i < rows.size(); ++i) {
     double* decisions = &sums[i * pairs];
     for (Index p = 0; p < pairs; ++p) decisions[p] += intercepts[p];
-    if (const std::optional<Index> winner =
-            ballot.sure_winner(decisions, errors[i], sums_->pair_sizes().data())) {
-      labels[i] = real(*winner);
+    if (output == Output::signs) {
+      write_signs({decisions, intercepts.size()}, errors[i], sizes, out + i * pairs);
+    } else if (const auto winner = ballot.sure_winner(decisions, errors[i], sizes)) {
+      out[i] = real(*winner);
     }
   }
 }

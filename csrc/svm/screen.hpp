@@ -5,6 +5,7 @@
 #pragma once
 
 #include "svm/kernel_sums.hpp"
+#include "svm/output.hpp"
 
 namespace pysvm {
 
@@ -16,9 +17,8 @@ class Screen {
   /// False if too few labels would be sure.
   bool is_useful() const { return sums_.has_value(); }
 
-  static constexpr double unsure = -1;
-  /// Writes each row's class number, or `unsure`.
-  void label(const Points& rows, ValueSpan intercepts, double* labels) const;
+  /// Writes each row's label or signs, or `unsure`.
+  void write(const Points& rows, ValueSpan intercepts, Output output, double* out) const;
 
  private:
   const Expansion* expansion_;

@@ -42,6 +42,8 @@ std::optional<Index> Ballot::unbeaten(FirstWins first_wins, FirstLoses first_los
 }
 
 Index Ballot::winner(const double* decisions) {
+  if (classes_ == 1)
+    return std::max_element(decisions, decisions + expansion_->outputs) - decisions;
   const auto count = [&](auto first_wins) {
     const auto first_loses = [&](Index number, ClassPair pair) {
       return !first_wins(number, pair);
@@ -53,7 +55,8 @@ Index Ballot::winner(const double* decisions) {
   const auto in_order = [=](Index number, ClassPair) {
     return binary_winner(decisions[number]) == 0;
   };
-  if (precedence_.empty()) return classes_ == 2 ? binary_winner(*decisions) : count(in_order);
+  if (expansion_->precedence.empty())
+    return classes_ == 2 ? binary_winner(*decisions) : count(in_order);
   return count([&](Index number, ClassPair pair) {
     return place(pair.first) < place(pair.second) ? in_order(number, pair)
                                                   : binary_winner(-decisions[number]) == 1;
@@ -62,9 +65,16 @@ Index Ballot::winner(const double* decisions) {
 
 std::optional<Index> Ballot::sure_winner(const double* decisions, double error,
                                          const double* pair_sizes) {
-  // A value that has overflowed says nothing.
+  if (classes_ == 1) {
+    const Index best = winner(decisions);
+    for (Index k = 0; k < expansion_->outputs; ++k) {
+      const double both = error * (pair_sizes[best] + pair_sizes[k]);
+      if (k != best && !is_sure_lead(decisions[best] - decisions[k], both)) return {};
+    }
+    return best;
+  }
   const auto is_sure = [=](double lead, Index number) {
-    return (lead > error * pair_sizes[number]) & (lead < infinity);
+    return is_sure_lead(lead, error * pair_sizes[number]);
   };
   const auto first_wins = [=](Index number, ClassPair) {
     return is_sure(decisions[number], number);

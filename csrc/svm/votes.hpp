@@ -13,12 +13,16 @@ namespace pysvm {
 /// The vote of the only pair, for classes in their own order.
 inline Index binary_winner(double decision) { return decision > 0 ? 0 : 1; }
 
-/// Holds scratch memory, so each thread needs its own.
+/// A value that has overflowed says nothing.
+inline bool is_sure_lead(double lead, double error) { return (lead > error) & (lead < infinity); }
+
+/// Several outputs do not vote: the first of the highest wins. It holds scratch memory, so each
+/// thread needs its own.
 class Ballot {
  public:
   /// Borrows the expansion.
   explicit Ballot(const Expansion& expansion)
-      : classes_(expansion.classes()), precedence_(expansion.precedence) {}
+      : expansion_(&expansion), classes_(expansion.classes()) {}
 
   Index winner(const double* decisions);
   /// The winner, if no change of the decision values within their errors could alter that. Pair
@@ -31,7 +35,7 @@ class Ballot {
  private:
   template <class FirstGets, class SecondGets>
   void tally(Indices& votes, FirstGets first_gets, SecondGets second_gets) const;
-  Index place(Index c) const { return precedence_.empty() ? c : precedence_[c]; }
+  Index place(Index c) const { return expansion_->place(c); }
   bool beats(Index a, Index votes_of_a, Index b, Index votes_of_b) const {
     return votes_of_a > votes_of_b || (votes_of_a == votes_of_b && place(a) < place(b));
   }
@@ -39,8 +43,8 @@ class Ballot {
   template <class FirstWins, class FirstLoses>
   std::optional<Index> unbeaten(FirstWins first_wins, FirstLoses first_loses) const;
 
+  const Expansion* expansion_;
   Index classes_;
-  IndexSpan precedence_;
   Indices votes_;
   Indices losses_;
 };
