@@ -87,7 +87,11 @@ def plot_decision_regions(model: Any, X: Input, y: Input = None, ax: Axes | None
     across, up = np.meshgrid(_span(points[:, 0]), _span(points[:, 1]))
     grid = _like(X, np.column_stack([across.ravel(), up.ravel()]))
     classes = getattr(model, "classes_", np.array([-1, 1]))
-    regions = np.searchsorted(classes, model.predict(grid)).reshape(across.shape)
+    if (predicted := model.predict(grid)).ndim > 1:
+        raise ValueError(
+            "This plot needs one class for each row; the model predicts several labels."
+        )
+    regions = np.searchsorted(classes, predicted).reshape(across.shape)
 
     ax = ax or plt.subplots()[1]
     colours = [f"C{number}" for number in range(len(classes))]

@@ -99,6 +99,13 @@ def test_labels_of_rows_far_smaller_or_larger_than_the_vectors(kernel):
     assert_array_equal(labels, plain_sum(model, X, rows) > 0)
 
 
+@pytest.mark.parametrize("kernel", ["cosine", "tanimoto"])
+def test_a_row_whose_norm_overflows_is_refused(kernel):
+    X, y = rows_for(kernel)
+    with pytest.raises(OverflowError, match="squared norm overflows"):
+        SVC(kernel=kernel).fit(X, y).predict(1e200 * X)
+
+
 @pytest.mark.parametrize("kernel", ["laplacian", "chi2"])
 def test_close_rows_far_from_the_centre(kernel):
     X, y = rows_for("chi2", rows=200)

@@ -112,6 +112,15 @@ def test_one_against_the_rest(classes, class_weight):
     assert_array_equal(model.predict(X), wrapper.predict(X))
 
 
+def test_a_class_of_no_weight_never_wins_against_the_rest():
+    X, y = sample("SVC", 300, classes=5)
+    model = SVC(multi_class="ovr", C=100, probability=True).fit(X, y, y != 1)
+    rows = sample("SVC", 2000, seed=1)[0]
+    assert (model.decision_function(rows).max(axis=1) < -1).any()
+    assert 1 not in model.predict(rows)
+    assert not model.predict_proba(rows)[:, 1].any()
+
+
 def test_a_dict_weighs_a_class_in_every_problem():
     X, y = sample("SVC", 200, classes=3)
     weighed = SVC(multi_class="ovr", class_weight={1: 3}).fit(X, y)

@@ -41,8 +41,6 @@ class HeldPredictor {
     require(rows->columns == columns_ && !(given_ && rows->is_csr()),
             "the rows do not fit the model");
     require(intercepts.size() == pairs, "there must be one intercept for each pair of classes");
-    require(output != Output::class_scores || predictor_->expansion().classes() > 1,
-            "there are no pairs of classes");
     Values signed_intercepts = to_vector(intercepts);
     for (double& intercept : signed_intercepts) intercept *= sign;
     std::vector<Sigmoid> sigmoids;

@@ -249,7 +249,7 @@ class LinearSVR(LinearSVM, theirs.LinearSVR):  # type: ignore[misc]
         y_pred : ndarray of shape (n_samples,) or (n_samples, n_targets)
             The predicted targets.
         """
-        shape = getattr(self.__dict__.get("coef_"), "shape", ())
+        shape: tuple[int, ...] = getattr(self.__dict__.get("coef_"), "shape", ())
         scores = quick_scores(self, X, 2 if len(shape) == 2 and shape[0] > 1 else 1)
         return super().predict(X) if scores is None else scores
 

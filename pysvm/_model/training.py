@@ -16,6 +16,8 @@ from pysvm._model.warm_start import starting_point
 from pysvm._typing import Matrix, OnProgress
 
 MOST_STEPS = 2**62  # the core counts in 64 bits
+#: Against the rest, the decision value of a class that has no weight.
+_NEVER_HIGHEST = -1e30
 
 
 class CoreMatrix(NamedTuple):
@@ -72,6 +74,8 @@ def model_from(
     C: float,
 ) -> FittedModel:
     support, has_sigmoids = result["support"], spec.seed is not None
+    if data.outputs and spec.is_classifier and not data.label_format:
+        result["intercepts"][data.outputs.targets @ data.weights == 0] = _NEVER_HIGHEST
     vectors = np.empty((0, 0)) if kernel.is_precomputed else take(values, support, dtype=np.float64)
     return FittedModel(
         formulation=spec.formulation,

@@ -2,6 +2,8 @@
 // for an empty row, which is one whose squared norm is zero in float64.
 #pragma once
 
+#include <stdexcept>
+
 #include "kernel/functions/base.hpp"
 
 namespace pysvm::functions {
@@ -18,6 +20,14 @@ struct Ratio : Base {
   /// A huge one keeps a fit out of float32, whose range the products would leave.
   static double error_scale(const KernelParameters& /*p*/, double squared_norm) {
     return squared_norm == 0 || (1e-20 < squared_norm && squared_norm < 1e20) ? 2 : 1e7;
+  }
+
+  template <class T, class Map>
+  static void apply(const KernelTile<T>& tile, Map map) {
+    if (tile.largest_norms == infinity) {
+      throw std::overflow_error("A row is too large for this kernel: its squared norm overflows.");
+    }
+    map();
   }
 
  protected:
