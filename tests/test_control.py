@@ -45,7 +45,8 @@ def test_max_time_gives_a_model_and_warm_start_goes_on_from_it(name):
     while fit_noting_warning(model, X, y):
         objectives.append(model.objective_.sum())
         assert len(objectives) < 500
-    assert model.objective_.sum() < objectives[0]
+    measured = [value for value in objectives if not np.isnan(value)]  # a stall cuts a round off
+    assert model.objective_.sum() < measured[0]
     assert_optimal(model, X, y)
 
 

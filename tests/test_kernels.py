@@ -90,12 +90,12 @@ def test_rows_beyond_the_range_of_float32(kernel, size):
     assert_array_equal(model.predict(X * size), model.decision_function(X * size) > 0)
 
 
-@pytest.mark.parametrize("kernel", ["cosine", "tanimoto"])
-def test_labels_of_rows_far_smaller_or_larger_than_the_vectors(kernel):
+@pytest.mark.parametrize(("kernel", "path"), [("cosine", "normals"), ("tanimoto", "screen")])
+def test_labels_of_rows_far_smaller_or_larger_than_the_vectors(kernel, path):
     X, y = rows_for(kernel, rows=1500, features=30)
     model, rows = SVC(kernel=kernel).fit(X, y), X[:240] * np.logspace(-50, 50, 240)[:, np.newaxis]
     labels, trace = traced(model.predict, rows)
-    assert "screen" in trace.paths
+    assert path in trace.paths
     assert_array_equal(labels, plain_sum(model, X, rows) > 0)
 
 

@@ -33,6 +33,8 @@ struct KernelTraits {
   bool is_given = false;
   /// The kernel is the dot product, so a sum of points can stand for a sum of values.
   bool is_dot_product = false;
+  /// It is the dot product times each point's term.
+  bool is_scaled_dot_product = false;
   bool has_gamma = false;
   InnerProduct inner = InnerProduct::plain;
   Translation translation = Translation::changes_it;

@@ -19,17 +19,18 @@ PredictionPlan plan_prediction(const DataProfile& support, const KernelTraits& k
   const Index normal_bytes =
       (pairs == 1 ? 1 : padded<double>(pairs)) * padded<double>(points.width) * size_of<double>;
   const Index packed_bytes = support.rows * points.packed_bytes(Precision::float64);
-  plan.through_normals =
-      kernel.is_dot_product && normal_bytes <= std::max(limits.modest_normal_bytes, packed_bytes);
+  plan.through_normals = (kernel.is_dot_product || kernel.is_scaled_dot_product) &&
+                         normal_bytes <= std::max(limits.modest_normal_bytes, packed_bytes);
 
+  const bool has_values = !kernel.is_dot_product && !plan.through_normals;
   // With few support vectors for each pair, the votes cost more than the kernel values.
   const bool screen_pays = real(support.rows) * points.value_cycles(Precision::float32) >=
                            costs.screened_row + costs.screened_vote * real(pairs);
-  if (screen_pays && points.allows_float32() && !kernel.is_dot_product && !kernel.is_given) {
+  if (screen_pays && points.allows_float32() && has_values && !kernel.is_given) {
     plan.least_screened_rows = limits.least_screened_rows;
   }
 
-  if (!kernel.is_dot_product) plan.least_tournament_classes = limits.least_tournament_classes;
+  if (has_values) plan.least_tournament_classes = limits.least_tournament_classes;
   plan.slice_rows =
       std::clamp<Index>(limits.slice_bytes / (pairs * size_of<double>), 1, points.tile_rows);
   const double sums = plan.through_normals

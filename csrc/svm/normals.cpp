@@ -4,10 +4,10 @@ namespace pysvm {
 namespace {
 
 /// Calls visit(number of the pair, w) on each pair that has support vectors: from several threads,
-/// or else in order.
+/// or else in order. Each support vector is multiplied by its scale, if there are any.
 template <class Visitor>
 void for_each_normal(const Expansion& expansion, const Vectors& support_vectors, bool in_order,
-                     Team& team, Visitor visit) {
+                     Team& team, Visitor visit, ValueSpan scales = {}) {
   const Index classes = expansion.classes();
   const Index pairs = expansion.pairs();
   const double each = real(support_vectors.width()) +
@@ -22,7 +22,7 @@ void for_each_normal(const Expansion& expansion, const Vectors& support_vectors,
       coefficients.clear();
       expansion.for_each_term(pair_at(number, classes), [&](Index s, double coefficient) {
         members.push_back(static_cast<Place>(s));
-        coefficients.push_back(coefficient);
+        coefficients.push_back(scales.empty() ? coefficient : coefficient * scales[s]);
       });
       if (members.empty()) continue;
       std::fill_n(w.data(), support_vectors.stride(), 0.0);
@@ -85,18 +85,27 @@ Values normals_dot(const Expansion& expansion, const Vectors& support_vectors,
   return dots;
 }
 
-PackedNormals::PackedNormals(const Expansion& expansion, const Vectors& support_vectors,
-                             Values& centre_dots, Team& team)
-    : pairs_(expansion.pairs()),
+PackedNormals::PackedNormals(const Kernel& kernel, const Expansion& expansion,
+                             const Vectors& support_vectors, Values& centre_dots, Team& team)
+    : kernel_(kernel),
+      pairs_(expansion.pairs()),
       columns_(pairs_ == 1 ? 1 : padded<double>(pairs_)),
       values_(support_vectors.zero_vectors(columns_)) {
   note("normals");
   const FeatureSpace& space = support_vectors.space();
   centre_dots.assign(pairs_, 0.0);
-  for_each_normal(expansion, support_vectors, false, team, [&](Index number, const double* w) {
+  const auto store = [&](Index number, const double* w) {
     simd::set_column(values_.data(), space.plan.width, columns_, number, w);
     centre_dots[number] = dot(w, space.centre, space);
-  });
+  };
+  for_each_normal(expansion, support_vectors, false, team, store, scales_of(support_vectors));
+}
+
+Values PackedNormals::scales_of(const Vectors& points) const {
+  if (!kernel_.traits().is_scaled_dot_product) return {};
+  Values scales = points.squared_norms();
+  kernel_.function().make_terms(kernel_.parameters(), scales);
+  return scales;
 }
 
 Values PackedNormals::operator()(const Vectors& rows) const {
@@ -104,12 +113,16 @@ Values PackedNormals::operator()(const Vectors& rows) const {
   const Indices all = index_range(0, rows.size());
   if (pairs_ == 1) {
     rows.project(all, values_.data(), sums.data());
-    return sums;
+  } else {
+    const Buffer<double> products(rows.size() * columns_);
+    rows.multiply(all, {values_.data(), rows.width(), columns_},
+                  {products.data(), rows.size(), columns_, columns_});
+    for (const Index i : all) std::copy_n(&products[i * columns_], pairs_, &sums[i * pairs_]);
   }
-  const Buffer<double> products(rows.size() * columns_);
-  rows.multiply(all, {values_.data(), rows.width(), columns_},
-                {products.data(), rows.size(), columns_, columns_});
-  for (const Index i : all) std::copy_n(&products[i * columns_], pairs_, &sums[i * pairs_]);
+  const Values scales = scales_of(rows);
+  for (Index i = 0; i < std::ssize(scales); ++i) {
+    for (Index p = 0; p < pairs_; ++p) sums[i * pairs_ + p] *= scales[i];
+  }
   return sums;
 }
 

@@ -56,7 +56,7 @@ Predictor::Predictor(const Kernel& kernel, const Matrix& support_vectors, Expans
       centring_terms_(pairs_) {
   if (Trace* trace = Trace::current()) trace->add_choices(describe(vectors_.plan()));
   if (vectors_.plan().through_normals) {
-    normals_.emplace(expansion_, as<Vectors>(vectors_.points()), centring_terms_, team);
+    normals_.emplace(kernel, expansion_, as<Vectors>(vectors_.points()), centring_terms_, team);
     return;
   }
   if (kernel.traits().is_dot_product) {

@@ -7,9 +7,10 @@ namespace pysvm::functions {
 
 struct Cosine : Ratio {
   static constexpr const char* name = "cosine";
+  static constexpr KernelTraits traits{.is_scaled_dot_product = true};
 
   static double term(const KernelParameters& /*p*/, double squared_norm) {
-    return squared_norm > 0 ? 1 / std::sqrt(squared_norm) : 0;
+    return squared_norm > 0 ? 1 / std::sqrt(checked(squared_norm)) : 0;
   }
 
   template <class Vector, class T>

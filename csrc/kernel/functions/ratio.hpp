@@ -22,15 +22,12 @@ struct Ratio : Base {
     return squared_norm == 0 || (1e-20 < squared_norm && squared_norm < 1e20) ? 2 : 1e7;
   }
 
-  template <class T, class Map>
-  static void apply(const KernelTile<T>& tile, Map map) {
-    if (tile.largest_norms == infinity) {
-      throw std::overflow_error("A row is too large for this kernel: its squared norm overflows.");
-    }
-    map();
+ protected:
+  static double checked(double squared_norm) {
+    if (squared_norm < infinity) return squared_norm;
+    throw std::overflow_error("A row is too large for this kernel: its squared norm overflows.");
   }
 
- protected:
   static bool has_empty_row(const PairSums& pair) {
     const auto& [a, b] = pair.squared_norms;
     return static_cast<double>(std::min(a.value, b.value)) == 0;

@@ -8,7 +8,9 @@ namespace pysvm::functions {
 struct Tanimoto : Ratio {
   static constexpr const char* name = "tanimoto";
 
-  static double term(const KernelParameters& /*p*/, double squared_norm) { return squared_norm; }
+  static double term(const KernelParameters& /*p*/, double squared_norm) {
+    return checked(squared_norm);
+  }
 
   template <class Vector, class T>
   static Vector map(Vector dot, const MapConstants<T>& /*c*/, Vector row_term, Vector column_term) {
