@@ -24,7 +24,7 @@ Workload one_problem(Index rows) {
 TEST_CASE("the layout follows the density") {
   CHECK(plan_layout(profile(1000, 100, 0.9)).layout == Layout::dense);
   CHECK(plan_layout(profile(1000, 100, 0.1)).layout == Layout::sparse);
-  CHECK(plan_layout(profile(1000, 100, 0.1), 1e4).layout == Layout::inverted);
+  CHECK(plan_layout(profile(1000, 100, 0.1), InnerProduct::plain, 1e4).layout == Layout::inverted);
   CHECK(plan_layout(profile(1000, 50'000, 0.001)).layout == Layout::inverted);
 }
 
