@@ -96,8 +96,8 @@ TEST_CASE("other inner products, and ratios") {
   for (const bool equal_entries : {false, true}) {
     for (const std::string name : {"laplacian", "chi2", "intersection", "cosine", "tanimoto"}) {
       check_on(Sample(1500, 7, 0.7, equal_entries), name, Layout::dense);
-      check_on(Sample(1500, 50, 0.05, equal_entries), name, Layout::sparse);
-      check_on(Sample(2000, 500, 0.004, equal_entries), name, Layout::inverted);
+      check_on(Sample(2500, 100, 0.1, equal_entries), name, Layout::sparse);
+      check_on(Sample(4500, 500, 0.004, equal_entries), name, Layout::inverted);
     }
   }
 }
