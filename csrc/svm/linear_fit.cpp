@@ -55,15 +55,15 @@ class LinearTraining {
  private:
   void fit(Index problem) {
     if (task_.outputs) {
-      fit_output(problem, task_.outputs->targets_of(problem));
+      fit_output(problem, task_.outputs->targets_of(problem), task_.outputs->sides(problem));
     } else {
       solve(problems_, problem);
     }
     ++context_->progress.problems_done;
   }
 
-  void fit_output(Index output, const Values& targets) {
-    const LinearProblems posed = problems_.of_output(output, targets);
+  void fit_output(Index output, const Values& targets, const SideWeights& sides) {
+    const LinearProblems posed = problems_.of_output(targets, sides);
     const std::optional<double> constant = posed.walkover();
     if (!constant) return solve(posed, output);
     store(output, Values(design_.order()));

@@ -27,17 +27,17 @@ LinearProblems::LinearProblems(const LinearTask& task, const LinearSetting& sett
   }
 }
 
-LinearProblems LinearProblems::of_output(Index output, ValueSpan targets) const {
-  const ValueSpan sides = task_.outputs.value().side_weights.subspan(2 * output, classes_);
-  return {{targets, task_.weights, sides}, setting_};
+LinearProblems LinearProblems::of_output(ValueSpan targets, const SideWeights& sides) const {
+  return {{targets, task_.weights, ValueSpan(sides).first(classes_)}, setting_};
 }
 
 std::optional<double> LinearProblems::walkover() const {
   if (classes_ == 0) return {};
   std::array<bool, 2> has_weight{};
   for (Index row = 0; row < std::ssize(task_.targets); ++row) {
-    if (task_.weights.empty() || task_.weights[row] > 0)
+    if (task_.weights.empty() || task_.weights[row] > 0) {
       has_weight[task_.targets[row] > 0 ? 1 : 0] = true;
+    }
   }
   if (has_weight[0] && has_weight[1]) return {};
   return has_weight[1] ? 1 : -1;

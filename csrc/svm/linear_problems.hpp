@@ -15,8 +15,8 @@ class LinearProblems {
   LossFacts facts() const { return {outputs_each(), !setting_.is_squared}; }
   ValueSpan targets() const { return task_.targets; }
 
-  /// The problem of one of the task's outputs, whose targets it borrows.
-  LinearProblems of_output(Index output, ValueSpan targets) const;
+  /// The problem of one of the task's outputs, whose targets and weights it borrows.
+  LinearProblems of_output(ValueSpan targets, const SideWeights& sides) const;
 
   /// If a label is on all the rows that have weight, or on none, this constant is its model.
   std::optional<double> walkover() const;

@@ -42,8 +42,9 @@ std::optional<Index> Ballot::unbeaten(FirstWins first_wins, FirstLoses first_los
 }
 
 Index Ballot::winner(const double* decisions) {
-  if (classes_ == 1)
+  if (classes_ == 1) {
     return std::max_element(decisions, decisions + expansion_->outputs) - decisions;
+  }
   const auto count = [&](auto first_wins) {
     const auto first_loses = [&](Index number, ClassPair pair) {
       return !first_wins(number, pair);
@@ -55,8 +56,9 @@ Index Ballot::winner(const double* decisions) {
   const auto in_order = [=](Index number, ClassPair) {
     return binary_winner(decisions[number]) == 0;
   };
-  if (expansion_->precedence.empty())
+  if (expansion_->precedence.empty()) {
     return classes_ == 2 ? binary_winner(*decisions) : count(in_order);
+  }
   return count([&](Index number, ClassPair pair) {
     return place(pair.first) < place(pair.second) ? in_order(number, pair)
                                                   : binary_winner(-decisions[number]) == 1;
